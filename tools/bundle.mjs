@@ -1,0 +1,26 @@
+// Bundles each given project's src/main.ts into dist/. swc compiles, because esbuild alone drops decorator metadata.
+import { transformFile } from '@swc/core';
+import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
+
+const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
+
+await build({
+  entryPoints: process.argv.slice(2).map((project) => ({ in: `${project}/src/main.ts`, out: `${project}/main` })),
+  outdir: 'dist',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  alias: Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [name, file])),
+  keepNames: true,
+  logLevel: 'warning',
+  plugins: [
+    {
+      name: 'swc',
+      setup(bundler) {
+        bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({ contents: (await transformFile(path)).code }));
+      },
+    },
+  ],
+});
