@@ -1,0 +1,2 @@
+export * from './gift-code';
+export * from './keyring';
