@@ -1,0 +1,4 @@
+export * from './aggregate';
+export * from './decision';
+export * from './rule-bench';
+export * from './workspace';
