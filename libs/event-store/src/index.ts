@@ -1,0 +1,15 @@
+export * from './dead-letters';
+export * from './envelope';
+export * from './failure';
+export * from './housekeeping';
+export * from './job-worker';
+export * from './outbox';
+export * from './repeat';
+export * from './replay';
+export * from './request';
+export * from './runner';
+export * from './schema';
+export * from './stream-row';
+export * from './timeline';
+export { messagingAttributes, startSendSpan, type Commit, type StoredEvent } from './batch';
+export type { Delivery } from './work';
