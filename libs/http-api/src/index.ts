@@ -1,0 +1,11 @@
+export * from './access';
+export * from './authenticator';
+export * from './change';
+export * from './fields';
+export * from './paging';
+export * from './pipeline';
+export * from './problem';
+export * from './route';
+export * from './route-docs';
+export { validated } from './validation';
+export { bareKey } from './http-call';
