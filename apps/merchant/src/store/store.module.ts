@@ -1,0 +1,17 @@
+import { Feature } from '@holdfast/service-host';
+import { IdentityController } from '../key/identity.controller';
+import { KeyController } from '../key/key.controller';
+import { KeyRow } from '../key/key.entity';
+import { Keys } from '../key/key.rules';
+import { StoresAndKeys } from '../migrations/stores-and-keys';
+import { StoreController } from './store.controller';
+import { StoreRow } from './store.entity';
+import { Stores } from './store.rules';
+
+@Feature({
+  controllers: [StoreController, KeyController, IdentityController],
+  entities: [StoreRow, KeyRow],
+  migrations: [StoresAndKeys],
+  aggregates: [Stores, Keys],
+})
+export class StoreModule {}
