@@ -1,0 +1,4 @@
+import { Feature } from '@holdfast/service-host';
+
+@Feature({})
+export class AccountModule {}
