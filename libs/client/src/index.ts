@@ -1,1 +1,3 @@
-export {};
+export { createClient, HoldfastClient, newIdempotencyKey, type Answer, type ClientOptions } from './client';
+export { HoldfastError, type Problem } from './error';
+export type { Method, PathsOf, RequestOptions, ResultOf, Schemas, SendOptions } from './routes';

@@ -154,8 +154,13 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Swagger takes a function for a lazy reference only if it is named `type`. */
+function schemaOf(shape: () => Shape): ApiPropertyOptions {
+  return { type: () => shape() };
+}
+
 export function Nested(shape: () => Shape, options?: FieldOptions): PropertyDecorator {
-  return Field({ schema: { type: shape }, mustBe: 'an object', isValid: isPlainObject, nested: shape }, options);
+  return Field({ schema: schemaOf(shape), mustBe: 'an object', isValid: isPlainObject, nested: shape }, options);
 }
 
 type ListOptions = FieldOptions & { min?: number; max?: number };
@@ -181,7 +186,7 @@ function list(
 
 /** A list in a request must state its `max`. */
 export function List(shape: () => Shape, options: ListOptions = {}): PropertyDecorator {
-  return list({ type: shape }, 'objects', isPlainObject, options, shape);
+  return list(schemaOf(shape), 'objects', isPlainObject, options, shape);
 }
 
 export function Choices(values: readonly string[], options: ListOptions = {}): PropertyDecorator {
