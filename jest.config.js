@@ -9,6 +9,12 @@ module.exports = {
   maxWorkers: 2,
   projects: [
     { ...shared, displayName: 'rules', testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'] },
-    { ...shared, displayName: 'e2e', testMatch: ['<rootDir>/e2e/**/*.spec.ts'] },
+    {
+      ...shared,
+      displayName: 'e2e',
+      testMatch: ['<rootDir>/e2e/**/*.spec.ts'],
+      globalSetup: '<rootDir>/libs/testing/src/jest/set-up.ts',
+      globalTeardown: '<rootDir>/libs/testing/src/jest/tear-down.ts',
+    },
   ],
 };

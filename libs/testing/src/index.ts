@@ -1,1 +1,4 @@
-export {};
+export * from './caller';
+export * from './eventually';
+export * from './stack';
+export * from './use-stack';

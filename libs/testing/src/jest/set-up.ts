@@ -1,0 +1,1 @@
+export { offerSharedStack as default } from './shared-stack';
