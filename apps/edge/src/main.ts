@@ -37,7 +37,7 @@ async function start(): Promise<void> {
   serveHealth(server, 'edge', { isAlive: () => !bus.isClosed, isReady: () => true });
   serveProxy(server, openApi);
   await serveApiDocs(server, openApi);
-  serveEventStream(server, { bus, queries, authenticator });
+  serveEventStream(server, { bus, authenticator });
   await serveWebApp(server, settings);
 
   await server.listen({ port: settings.port, host: settings.host });

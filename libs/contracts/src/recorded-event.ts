@@ -25,16 +25,37 @@ export function publicData(data: object): Record<string, unknown> {
   return JSON.parse(text) as Record<string, unknown>;
 }
 
-/** Sent each second while someone watches. Services publish LiveEvents and Heartbeat for a few seconds after it. */
-export const Watching = defineTopic<null>('watching');
+/** Stands for every store, and for what belongs to none. */
+export const EVERY_STORE = '*';
+
+/** Sent each second while someone watches these stores. Services publish their events for a few seconds after it. */
+export const Watching = defineTopic<{ storeIds: readonly string[] }>('watching');
+
+export interface FeedPosition {
+  readonly service: ServiceName;
+  readonly instance: string;
+  /** Counts the process's LiveEvents messages, so that a lost one can be noticed. */
+  readonly sequence: number;
+}
 
 /** `skipped` counts, by store, the events left out to keep watching cheap. */
-export const LiveEvents = defineTopic<{ events: readonly RecordedEvent[]; skipped: Readonly<Record<string, number>> }>(
-  'live-events',
-);
+export const LiveEvents = defineTopic<
+  FeedPosition & { events: readonly RecordedEvent[]; skipped: Readonly<Record<string, number>> }
+>('live-events');
 
-export const Heartbeat = defineTopic<{ service: ServiceName; instance: string }>('heartbeat');
+/** Each process's answer to Watching. */
+export const Heartbeat = defineTopic<FeedPosition & { uptimeMs: number }>('heartbeat');
 
 export const BreakerChanged = defineTopic<{ bankId: string; state: 'closed' | 'open' | 'half_open' }>(
   'breaker-changed',
 );
+
+/** The named events of the event stream, with their data. An unnamed one is a RecordedEvent. */
+export interface StreamNotices {
+  ready: Record<string, never>;
+  /** Events may be missing, so read again whatever is shown. */
+  reset: { reason: 'cannot_resume' | 'feed_interrupted' };
+  skipped: { count: number };
+  heartbeat: { service: ServiceName; instance: string };
+  breaker: NonNullable<typeof BreakerChanged.data>;
+}

@@ -19,6 +19,20 @@ interface Known {
   freshUntilMs: number;
 }
 
+export function bearerKeyOf(headers: IncomingHttpHeaders): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+/** SameSite does not tell ports or sibling hosts apart, but another origin cannot add a header without our consent. */
+export function requireOwnPage(headers: IncomingHttpHeaders): void {
+  if (!headers['x-requested-with'])
+    throw new Problem(
+      403,
+      'forbidden',
+      'Signing in, and any change made with a session, needs the X-Requested-With header.',
+    );
+}
+
 export function sessionTokenOf(headers: IncomingHttpHeaders): string | undefined {
   return SESSION.exec(headers.cookie ?? '')?.[1];
 }
@@ -59,16 +73,14 @@ export class Authenticator {
   }
 
   private holderOf(headers: IncomingHttpHeaders, method: string): Identity | Promise<Identity | null> {
-    const key = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    const key = bearerKeyOf(headers);
     if (key) {
       const value = this.keyring.hash('api key', key);
       return value === this.adminHash ? { keyId: 'admin', role: 'admin' } : this.lookUp({ by: 'key', value });
     }
     const session = sessionTokenOf(headers);
     if (!session) throw new Problem(401, 'unauthorized', 'Send a key, as in "Authorization: Bearer KEY".');
-    // SameSite does not tell ports or sibling hosts apart, but another origin cannot add a header without our consent.
-    if (method !== 'GET' && !headers['x-requested-with'])
-      throw new Problem(403, 'forbidden', 'A change made with a session needs the X-Requested-With header.');
+    if (method !== 'GET') requireOwnPage(headers);
     return this.lookUp({ by: 'session', value: this.keyring.hash('session', session) });
   }
 

@@ -3,14 +3,17 @@ import { Runner } from '@holdfast/event-store';
 import { Bus, OnQuery } from '@holdfast/messaging';
 import { Controller } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { Passes } from '../session/passes';
 import { profileOf, type StoreState } from '../store/store.rules';
-import type { KeyState } from './key.rules';
+import { KeyHolders } from './key-holders';
 
-/** Tells the other services who holds a key. */
+/** Tells the other services who holds a key or a session. */
 @Controller()
 export class IdentityController {
   constructor(
     private readonly database: DataSource,
+    private readonly holders: KeyHolders,
+    private readonly passes: Passes,
     runner: Runner,
     bus: Bus,
   ) {
@@ -28,10 +31,6 @@ export class IdentityController {
       ]);
       return row ? { keyId: 'admin', role: 'admin', store: profileOf(row.state) } : null;
     }
-    const [row] = await this.database.query<{ key: KeyState; store: StoreState }[]>(
-      'SELECT keys.state AS key, stores.state AS store FROM keys JOIN stores ON stores.id = keys.store_id WHERE key_hash = $1',
-      [value],
-    );
-    return row ? { keyId: row.key.id, role: row.key.role, store: profileOf(row.store) } : null;
+    return this.holders.find(by === 'session' ? await this.passes.keyHashOfSession(value) : value);
   }
 }

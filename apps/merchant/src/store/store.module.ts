@@ -1,5 +1,4 @@
 import { Feature } from '@holdfast/service-host';
-import { IdentityController } from '../key/identity.controller';
 import { KeyController } from '../key/key.controller';
 import { KeyRow } from '../key/key.entity';
 import { Keys } from '../key/key.rules';
@@ -9,7 +8,7 @@ import { StoreRow } from './store.entity';
 import { Stores } from './store.rules';
 
 @Feature({
-  controllers: [StoreController, KeyController, IdentityController],
+  controllers: [StoreController, KeyController],
   entities: [StoreRow, KeyRow],
   migrations: [StoresAndKeys],
   aggregates: [Stores, Keys],
