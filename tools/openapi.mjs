@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 
 const require = createRequire(import.meta.url);
 const { description, version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const paths = {};
+const paths = JSON.parse(readFileSync('apps/edge/src/event-stream/openapi.json', 'utf8'));
 const schemas = {};
 
 for (const name of ['checkout', 'gift-card', 'gateway', 'reconcile', 'merchant', 'bank']) {

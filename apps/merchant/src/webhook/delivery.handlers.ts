@@ -1,0 +1,63 @@
+import { Notify } from '@holdfast/contracts';
+import { Runner, type JobRun, type Origin } from '@holdfast/event-store';
+import { newId } from '@holdfast/ids';
+import { OnJob, OnMessage, type Received } from '@holdfast/messaging';
+import { isRefusal, type Command } from '@holdfast/rules';
+import { Keyring } from '@holdfast/secrets';
+import { metrics } from '@holdfast/telemetry';
+import { Controller } from '@nestjs/common';
+import { Counter } from 'prom-client';
+import { Courier } from './courier';
+import { defer, dropIfUnwanted, notify, recordAttempt, sendingOf, SendWebhook, type SendOrder } from './delivery.rules';
+import { signingSecretsOf } from './endpoint.rules';
+import { Lanes } from './lanes';
+
+const NO_CHANGE: Command = { decide: () => [] };
+
+const attempts = new Counter({
+  name: 'holdfast_webhook_attempts_total',
+  help: 'Attempts to deliver a webhook, by the class of the answer: 2xx to 5xx, or none.',
+  labelNames: ['answer'],
+  registers: [metrics],
+});
+
+@Controller()
+export class DeliveryHandlers {
+  private readonly lanes = new Lanes();
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly keyring: Keyring,
+    private readonly courier: Courier,
+  ) {}
+
+  @OnMessage(Notify)
+  notify({ type, key, data }: NonNullable<typeof Notify.data>, { storeId, sentAt }: Received): Command {
+    if (!storeId) throw new Error(`${type} names no store`);
+    return notify(storeId, { type, timestamp: sentAt, data }, () => ({
+      deliveryId: newId('whd'),
+      webhookId: `msg_${this.keyring.hash('webhook', `${storeId} ${type} ${key}`)}`,
+    }));
+  }
+
+  @OnJob(SendWebhook, { concurrency: 5000 })
+  async send(order: SendOrder, { origin }: JobRun): Promise<Command> {
+    return (await this.lanes.run(order.endpointId, () => this.attempt(order, origin))) ?? defer(order, Math.random());
+  }
+
+  private async attempt(order: SendOrder, origin: Origin): Promise<Command> {
+    const sending = await this.runner.run(dropIfUnwanted(order), origin, (streams) => sendingOf(streams, order));
+    if (isRefusal(sending) || sending.delivery.status !== 'pending' || !sending.endpoint) return NO_CHANGE;
+    const { delivery, endpoint } = sending;
+    const secrets = signingSecretsOf(endpoint, Date.now()).map((sealed) => this.keyring.open(sealed));
+    const outcome = await this.courier.send({
+      url: endpoint.url,
+      webhookId: delivery.webhookId,
+      body: delivery.body,
+      secrets,
+    });
+    const { responseStatus } = outcome.attempt;
+    attempts.inc({ answer: responseStatus ? `${Math.floor(responseStatus / 100)}xx` : 'none' });
+    return recordAttempt(order, outcome, Math.random());
+  }
+}
