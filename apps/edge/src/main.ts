@@ -38,7 +38,7 @@ async function start(): Promise<void> {
   serveProxy(server, openApi);
   await serveApiDocs(server, openApi);
   serveEventStream(server, { bus, authenticator });
-  await serveWebApp(server, settings);
+  await serveWebApp(server, authenticator);
 
   await server.listen({ port: settings.port, host: settings.host });
   log.info({ port: settings.port }, 'serving');

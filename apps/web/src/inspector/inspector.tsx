@@ -1,0 +1,5 @@
+import { Loading } from '../shell/states';
+
+export function Inspector(_: { storeId: string; id: string }) {
+  return <Loading />;
+}

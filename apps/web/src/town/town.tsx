@@ -1,0 +1,5 @@
+import { Loading } from '../shell/states';
+
+export function Town() {
+  return <Loading />;
+}
