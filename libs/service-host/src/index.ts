@@ -4,3 +4,4 @@ export * from './nest-logger';
 export * from './settings';
 export * from './health';
 export { Feature } from './feature';
+export { LiveFeed } from './live-feed';
