@@ -19,7 +19,10 @@ export function normalizeGiftCode(code: string): string {
 /** All that is kept of a code. The hash includes the store, so it is unique across stores. */
 export function digestGiftCode(keyring: Keyring, storeId: string, code: string): { codeHash: string; last4: string } {
   const normal = normalizeGiftCode(code);
-  return { codeHash: keyring.hash('gift code', `${storeId}:${normal}`), last4: normal.slice(-4) };
+  // Four characters could be the whole of a short code.
+  const characters = [...normal];
+  const last4 = characters.slice(Math.max(characters.length - 4, Math.ceil(characters.length / 2))).join('');
+  return { codeHash: keyring.hash('gift code', `${storeId}:${normal}`), last4 };
 }
 
 export function digestGiftPin(keyring: Keyring, codeHash: string, pin: string): string {
