@@ -16,7 +16,9 @@ export type GiftMovementKind =
   /** The only kind whose amount may be negative. */
   | 'gift_adjusted'
   | 'gift_cashed_out'
-  | 'gift_expired';
+  | 'gift_expired'
+  /** Breakage taken back, when the import of its cards is undone. */
+  | 'gift_expiry_undone';
 
 export type TenderMovementKind =
   | 'card_captured'

@@ -59,6 +59,7 @@ const GIFT_SIDES: Record<GiftMovementKind, (accounts: FundingAccounts) => Sides>
   gift_adjusted: ({ liability }) => ['gift_card_adjustments', liability],
   gift_cashed_out: ({ liability }) => [liability, 'gift_card_clearing'],
   gift_expired: ({ liability, lapse }) => [liability, lapse],
+  gift_expiry_undone: ({ liability, lapse }) => [lapse, liability],
 };
 
 const TENDER_SIDES: Record<TenderMovementKind, Sides> = {
