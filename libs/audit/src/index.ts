@@ -1,1 +1,3 @@
-export {};
+export * from './audit-controller';
+export * from './compare';
+export * from './service-audit';

@@ -1,3 +1,4 @@
+export * from './backlog';
 export * from './dead-letters';
 export * from './envelope';
 export * from './failure';

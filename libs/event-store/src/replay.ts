@@ -25,50 +25,87 @@ export function eventOf(aggregate: AnyAggregate, { type, data, schema_version }:
   return aggregate.upcast(stored, schema_version);
 }
 
-/** Rebuilds every derived table from the events in one transaction, during which the service waits. Gives the count of events. */
-export function replay(database: DataSource, aggregates: readonly AnyAggregate[]): Promise<number> {
-  const tables = [
+/** A table that is not what the events make of it. */
+export interface Drift {
+  readonly table: string;
+  /** A row that differs counts twice: as it is, and as it should be. */
+  readonly rows: number;
+  readonly exampleIds: readonly string[];
+}
+
+function derivedTables(aggregates: readonly AnyAggregate[]): string[] {
+  return [
     ...new Set(
-      aggregates.flatMap(({ table, projections = [] }) => [
-        table,
-        ...projections.map((projection) => projection.table),
-      ]),
+      aggregates.flatMap((aggregate) => [aggregate, ...(aggregate.projections ?? [])]).map(({ table }) => table),
     ),
   ];
+}
+
+/** Rebuilds every derived table from the events in one transaction, during which the service waits. Gives the count of events. */
+export function replay(database: DataSource, aggregates: readonly AnyAggregate[]): Promise<number> {
   return database.transaction(async (manager) => {
     await manager.query('LOCK events IN SHARE MODE');
-    await manager.query(`TRUNCATE ${tables.join(', ')}`);
-    await manager.query(
-      'CREATE TEMPORARY TABLE replayed_moves (target text, id text COLLATE "C", counter text, change bigint) ON COMMIT DROP',
-    );
-    await manager.query(
-      'DECLARE history NO SCROLL CURSOR FOR SELECT * FROM events ORDER BY stream, aggregate, version',
-    );
-
-    const rebuild = new Rebuild(aggregates);
-    let count = 0;
-    for (
-      let rows: EventRow[];
-      (rows = await manager.query(`FETCH ${PAGE} FROM history`)).length > 0;
-      count += rows.length
-    ) {
-      for (const row of rows) rebuild.fold(row);
-      await rebuild.flush(manager);
-    }
-    rebuild.closeStream();
-    await rebuild.flush(manager);
-
-    for (const { table, counters } of aggregates) {
-      if (!counters) continue;
-      const sums = counters.map((name) => `coalesce(sum(change) FILTER (WHERE counter = '${name}'), 0) AS ${name}`);
-      await manager.query(
-        `UPDATE ${table} AS t SET ${counters.map((name) => `${name} = moved.${name}`).join(', ')}
-         FROM (SELECT id, ${sums.join(', ')} FROM replayed_moves WHERE target = $1 GROUP BY id) AS moved WHERE t.id = moved.id`,
-        [table],
-      );
-    }
-    return count;
+    await manager.query(`TRUNCATE ${derivedTables(aggregates).join(', ')}`);
+    return fillFromEvents(manager, aggregates);
   });
+}
+
+/** Replays one snapshot into temporary tables, and compares them with the real ones. The service goes on meanwhile. */
+export function findDrift(database: DataSource, aggregates: readonly AnyAggregate[]): Promise<Drift[]> {
+  const tables = derivedTables(aggregates);
+  return database.transaction('REPEATABLE READ', async (manager) => {
+    // Before the snapshot is taken, because a replay's TRUNCATE would empty the tables even for an older one.
+    await manager.query(`LOCK ${tables.join(', ')} IN ACCESS SHARE MODE`);
+    const [{ schema }] = await manager.query<[{ schema: string }]>('SELECT quote_ident(current_schema()) AS schema');
+    // A temporary table hides the real one of the same name.
+    for (const table of tables)
+      await manager.query(`CREATE TEMPORARY TABLE ${table} (LIKE ${schema}.${table} INCLUDING ALL) ON COMMIT DROP`);
+    await fillFromEvents(manager, aggregates);
+
+    const drifts: Drift[] = [];
+    for (const table of tables) {
+      const differing = await manager.query<{ rows: number; id: string | null }[]>(
+        `SELECT count(*) OVER ()::int AS rows, min(content ->> 'id') AS id FROM (
+           SELECT to_jsonb(stored) AS content, 1 AS side FROM ${schema}.${table} AS stored
+           UNION ALL SELECT to_jsonb(rebuilt), -1 FROM pg_temp.${table} AS rebuilt
+         ) AS sides GROUP BY md5(content::text) HAVING sum(side) <> 0 LIMIT 6`,
+      );
+      const exampleIds = [...new Set(differing.flatMap(({ id }) => id ?? []))];
+      if (differing[0]) drifts.push({ table, rows: differing[0].rows, exampleIds });
+    }
+    return drifts;
+  });
+}
+
+async function fillFromEvents(manager: EntityManager, aggregates: readonly AnyAggregate[]): Promise<number> {
+  await manager.query(
+    'CREATE TEMPORARY TABLE replayed_moves (target text, id text COLLATE "C", counter text, change bigint) ON COMMIT DROP',
+  );
+  await manager.query('DECLARE history NO SCROLL CURSOR FOR SELECT * FROM events ORDER BY stream, aggregate, version');
+
+  const rebuild = new Rebuild(aggregates);
+  let count = 0;
+  for (
+    let rows: EventRow[];
+    (rows = await manager.query(`FETCH ${PAGE} FROM history`)).length > 0;
+    count += rows.length
+  ) {
+    for (const row of rows) rebuild.fold(row);
+    await rebuild.flush(manager);
+  }
+  rebuild.closeStream();
+  await rebuild.flush(manager);
+
+  for (const { table, counters } of aggregates) {
+    if (!counters) continue;
+    const sums = counters.map((name) => `coalesce(sum(change) FILTER (WHERE counter = '${name}'), 0) AS ${name}`);
+    await manager.query(
+      `UPDATE ${table} AS t SET ${counters.map((name) => `${name} = moved.${name}`).join(', ')}
+         FROM (SELECT id, ${sums.join(', ')} FROM replayed_moves WHERE target = $1 GROUP BY id) AS moved WHERE t.id = moved.id`,
+      [table],
+    );
+  }
+  return count;
 }
 
 class Rebuild {

@@ -6,3 +6,4 @@ export * from './job-strategy';
 export * from './nats-options';
 export * from './outbox-relay';
 export * from './queries';
+export { consumerLag } from './stream-keeper';

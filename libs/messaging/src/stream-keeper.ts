@@ -53,3 +53,9 @@ export async function hasCaughtUp({ consumers }: JetStreamManager, service: stri
   const consumer = await consumers.info(streamOf(service), service).catch(unlessMissing);
   return consumer?.push_bound === true && consumer.num_pending === 0;
 }
+
+/** How many messages the service's stream holds that it has not acknowledged. */
+export async function consumerLag({ consumers }: JetStreamManager, service: string): Promise<number> {
+  const consumer = await consumers.info(streamOf(service), service);
+  return consumer.num_pending + consumer.num_ack_pending;
+}

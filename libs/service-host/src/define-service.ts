@@ -1,5 +1,5 @@
 import type { ServiceName } from '@holdfast/contracts';
-import { replay } from '@holdfast/event-store';
+import { findDrift, replay, type Drift } from '@holdfast/event-store';
 import type { Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
@@ -25,6 +25,8 @@ export interface Service {
   migrate(databaseUrl?: string): Promise<string[]>;
   /** Gives the number of events. */
   replay(databaseUrl?: string): Promise<number>;
+  /** What a replay would change. */
+  findDrift(databaseUrl?: string): Promise<Drift[]>;
   describe(): Promise<OpenAPIObject>;
 }
 
@@ -45,6 +47,7 @@ export function defineService(definition: ServiceDefinition): Service {
     start: () => startService(definition),
     migrate: (url) => withDatabase(url, migrate),
     replay: (url) => withDatabase(url, (database) => replay(database, holdingsOf(definition.module).aggregates)),
+    findDrift: (url) => withDatabase(url, (database) => findDrift(database, holdingsOf(definition.module).aggregates)),
     async describe() {
       const app = await NestFactory.create(hostModule(definition, []), new FastifyAdapter(), {
         preview: true,

@@ -6,6 +6,7 @@ import { Keyring } from '@holdfast/secrets';
 import type { DynamicModule } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { ServiceDefinition } from './define-service';
+import { holdingsOf } from './feature';
 import { operationsController } from './operations.controller';
 import { Settings } from './settings';
 
@@ -19,7 +20,7 @@ export function hostModule({ name, module }: ServiceDefinition, instances: reado
     module: HostModule,
     global: true,
     imports: [module],
-    controllers: [operationsController(name)],
+    controllers: [operationsController(name, holdingsOf(module).aggregates)],
     providers: MACHINERY.map((provide) => ({
       provide,
       useValue: instances.find((instance) => instance.constructor === provide) ?? null,

@@ -1,19 +1,21 @@
 import {
   operationsOf,
+  type Backlog,
   type CrashPoint,
   type DeadLetter,
   type RecordedEvent,
   type ServiceName,
 } from '@holdfast/contracts';
-import { listDeadLetters, readTimeline, retryDeadLetter } from '@holdfast/event-store';
+import { listDeadLetters, readBacklog, readTimeline, retryDeadLetter } from '@holdfast/event-store';
 import { OnQuery } from '@holdfast/messaging';
+import type { AnyAggregate } from '@holdfast/rules';
 import { CrashPoints } from '@holdfast/sandbox';
 import { Controller, type Type } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { Settings } from './settings';
 
 /** Answers the questions that every service is asked. */
-export function operationsController(service: ServiceName): Type {
+export function operationsController(service: ServiceName, aggregates: readonly AnyAggregate[]): Type {
   const operations = operationsOf(service);
 
   @Controller()
@@ -27,6 +29,11 @@ export function operationsController(service: ServiceName): Type {
     @OnQuery(operations.timeline)
     timeline({ correlationId, storeId }: { correlationId: string; storeId: string }): Promise<RecordedEvent[]> {
       return readTimeline(this.database, service, correlationId, storeId);
+    }
+
+    @OnQuery(operations.backlog)
+    backlog(): Promise<Backlog> {
+      return readBacklog(this.database, aggregates);
     }
 
     @OnQuery(operations.deadLetters)

@@ -28,6 +28,7 @@ import { stopOnSignal } from './lifetime';
 import { startLiveFeed } from './live-feed';
 import { NEST_LOGGER } from './nest-logger';
 import { requiredSetting, Settings } from './settings';
+import { exposeWorkMetrics } from './work-metrics';
 
 /** How long open requests, and then running jobs, get to finish when the process is asked to stop. */
 const DRAIN_MS = 3000;
@@ -55,6 +56,7 @@ export async function startService(definition: ServiceDefinition): Promise<void>
   const jetStream = new JetStreamStrategy(name, bus, runner, settings.streamReplicas);
   wakeOtherReplicas(name, bus, runner);
   startLiveFeed(name, bus, runner);
+  exposeWorkMetrics(name, holdingsOf(definition.module).aggregates, database, bus, runner);
 
   const machinery = [
     authenticator,

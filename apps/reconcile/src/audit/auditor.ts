@@ -1,0 +1,91 @@
+import { disagreements, MAX_EXAMPLES, type FactSource } from '@holdfast/audit';
+import {
+  auditOf,
+  AuditProgress,
+  operationsOf,
+  SERVICES,
+  type Backlog,
+  type Finding,
+  type ServiceName,
+} from '@holdfast/contracts';
+import { Unavailable } from '@holdfast/event-store';
+import { Bus, Queries } from '@holdfast/messaging';
+import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import type { AuditReport } from './audit.dto';
+import { COMPARISONS, type Comparison, type Side } from './comparisons';
+import { checksOf, findingsIn, isQuiet } from './report.rules';
+
+const ANSWER_LIMIT_MS = 15_000;
+const SELF_CHECK_LIMIT_MS = 3600_000;
+/** The merchant service keeps no money. */
+const BOOKKEEPERS = SERVICES.filter((service) => service !== 'merchant');
+
+/** Runs the audit, one statement at a time so that payments go on. It throws Unavailable if a service is away. */
+@Injectable()
+export class Auditor {
+  constructor(
+    private readonly queries: Queries,
+    private readonly bus: Bus,
+  ) {}
+
+  async run(): Promise<AuditReport> {
+    const startedAt = new Date().toISOString();
+    const before = await this.backlogs();
+    const findings: Finding[] = [];
+    for (const service of BOOKKEEPERS) findings.push(...(await this.selfCheck(service)));
+    for (const comparison of COMPARISONS) findings.push(...(await this.compare(comparison)));
+    // Work passes from service to service, so a single look at each could miss it.
+    const after = await this.backlogs();
+    findings.push(...SERVICES.flatMap((service, index) => findingsIn(service, after[index]!)));
+    return {
+      ok: findings.length === 0,
+      settled: [...before, ...after].every(isQuiet),
+      checks: checksOf(findings),
+      startedAt,
+      finishedAt: new Date().toISOString(),
+    };
+  }
+
+  private backlogs(): Promise<Backlog[]> {
+    return Promise.all(SERVICES.map((service) => this.queries.ask(operationsOf(service).backlog, {}, ANSWER_LIMIT_MS)));
+  }
+
+  /** Waits for as long as the service says that it is at work. */
+  private selfCheck(service: ServiceName): Promise<Finding[]> {
+    const ticket = randomUUID();
+    return new Promise((resolve, reject) => {
+      const silence = setTimeout(() => {
+        stopListening();
+        reject(new Unavailable(`The ${service} service did not answer.`));
+      }, ANSWER_LIMIT_MS);
+      const stopListening = this.bus.listen(AuditProgress, (heard) => heard.ticket === ticket && silence.refresh());
+      void this.queries
+        .ask(auditOf(service).selfCheck, { ticket }, SELF_CHECK_LIMIT_MS)
+        .then(resolve, reject)
+        .finally(() => {
+          clearTimeout(silence);
+          stopListening();
+        });
+    });
+  }
+
+  private async compare({ check, what, prefix, left, right }: Comparison): Promise<Finding[]> {
+    let count = 0;
+    const examples: string[] = [];
+    for await (const found of disagreements(this.sourceOf(left, right), this.sourceOf(right, left))) {
+      if (count++ >= MAX_EXAMPLES) continue;
+      const views = `${left.service} has ${found.left ?? 'nothing'}, ${right.service} has ${found.right ?? 'nothing'}`;
+      examples.push(`${prefix}_${found.key} (${views})`);
+    }
+    return count > 0 ? [{ check, what, count, examples }] : [];
+  }
+
+  private sourceOf({ service, set }: Side, { service: peer }: Side): FactSource {
+    const { facts, versionedFacts } = auditOf(service);
+    return {
+      page: (first, last, limit) => this.queries.ask(facts, { set, first, last, limit }, ANSWER_LIMIT_MS),
+      versioned: (keys) => this.queries.ask(versionedFacts, { set, keys, peer }, ANSWER_LIMIT_MS),
+    };
+  }
+}
