@@ -59,7 +59,7 @@ export class Runner {
   private readonly connection: Connection;
   private readonly waiters = new Waiters();
   private readonly listeners: ((commit: Commit) => void)[] = [];
-  private readonly stopWatching = repeat('watching requests', 100, () => this.watchRequests());
+  private readonly stopWatching: () => void;
   private queue: Ticket[] = [];
   private impatientCount = 0;
   private draining: Promise<void> | undefined;
@@ -68,6 +68,7 @@ export class Runner {
 
   constructor(private readonly options: RunnerOptions) {
     this.connection = new Connection(options.databaseUrl);
+    this.stopWatching = repeat('watching requests', 100, () => this.watchRequests());
   }
 
   onCommit(listener: (commit: Commit) => void): void {
