@@ -8,6 +8,8 @@ export interface Charge {
 }
 
 export type BankOperation =
+  /** Asks only whether the bank answers. It stores nothing, and is approved. */
+  | { readonly type: 'ping' }
   /** Refused after `deadline` (RFC 3339). With `capture`, held and captured at once. */
   | ({ readonly type: 'authorize'; readonly capture: boolean; readonly deadline: string } & Charge)
   /** Carries the key of an `authorize`, and gives its answer as it stands. A key never seen is closed: `never_seen`. */

@@ -15,6 +15,8 @@ export interface OfflineLimits {
   readonly floorLimit: number;
   readonly totalLimit: number;
   readonly maxAgeSeconds: number;
+  /** What one till may hold unplayed; `totalLimit` if absent. */
+  readonly tillLimit?: number;
 }
 
 export type ProcessorChoice =
