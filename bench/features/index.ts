@@ -1,0 +1,5 @@
+import type { FeatureBench } from '../feature-bench';
+
+export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> = {
+  'captures-and-refunds': () => import('./captures-and-refunds'),
+};
