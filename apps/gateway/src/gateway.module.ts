@@ -1,5 +1,6 @@
 import { Feature } from '@holdfast/service-host';
 import { AuditModule } from './audit/audit.module';
+import { PaymentModule } from './payment/payment.module';
 
-@Feature({ imports: [AuditModule] })
+@Feature({ imports: [PaymentModule, AuditModule] })
 export class GatewayModule {}

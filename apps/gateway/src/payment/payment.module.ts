@@ -1,0 +1,32 @@
+import { Feature } from '@holdfast/service-host';
+import { BreakerController } from '../breaker/breaker.controller';
+import { Breakers } from '../breaker/breakers';
+import { PaymentTables } from '../migrations/payments';
+import { CardLists, ListedCards } from '../offline/card-list.rules';
+import { OfflineMetrics } from '../offline/offline-metrics';
+import { OfflineController } from '../offline/offline.controller';
+import { ListedCardRow, OfflineQueueRow } from '../offline/offline.entity';
+import { OfflineQueues } from '../offline/queue.rules';
+import { PROCESSOR_CRASH_POINTS, ProcessorHandlers } from '../processor/processor.handlers';
+import { Processors } from '../processor/processors';
+import { PaymentRefundController } from '../refund/refund.controller';
+import { RefundRow } from '../refund/refund.entity';
+import { Refunds } from '../refund/refund.rules';
+import { RiskHandlers } from '../risk/risk.handlers';
+import { Velocities } from '../risk/velocity.rules';
+import { Hints } from './hints';
+import { Intake } from './intake';
+import { PaymentController } from './payment.controller';
+import { PaymentRow } from './payment.entity';
+import { PaymentHandlers } from './payment.handlers';
+import { Payments } from './payment.rules';
+
+@Feature({
+  controllers: [PaymentController, PaymentHandlers, PaymentRefundController, ProcessorHandlers, RiskHandlers, BreakerController, OfflineController],
+  providers: [Breakers, Processors, Intake, Hints, OfflineMetrics],
+  entities: [PaymentRow, RefundRow, OfflineQueueRow, ListedCardRow],
+  migrations: [PaymentTables],
+  aggregates: [Payments, Refunds, Velocities, OfflineQueues, CardLists, ListedCards],
+  crashPoints: PROCESSOR_CRASH_POINTS,
+})
+export class PaymentModule {}
