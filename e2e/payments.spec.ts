@@ -65,7 +65,10 @@ describe('direct card payments', () => {
     expect((await store.post(`${path}/void`, {})).body.code).toBe('not_voidable');
 
     const refunds = await twice('/refunds', { amount: 6001 });
-    expect(refunds.map(({ body }) => body.code ?? body.status).sort()).toEqual(['refund_exceeds_captured', 'succeeded']);
+    expect(refunds.map(({ body }) => body.code ?? body.status).sort()).toEqual([
+      'refund_exceeds_captured',
+      'succeeded',
+    ]);
     expect((await atBank(card)).balance).toBe(16_000);
     expect((await store.get(`${path}/refunds`)).body.data).toHaveLength(1);
   });
@@ -83,7 +86,9 @@ describe('direct card payments', () => {
     const card = await store.bankCard(5000);
     const [first, second] = await Promise.all([1003, 2001].map((amount) => pay(card, amount, { capture: 'manual' })));
     expect((await store.post(`/v1/payments/${first.body.id}/void`, {})).body.status).toBe('voided');
-    await eventually(async () => expect((await store.get(`/v1/payments/${second.body.id}`)).body.status).toBe('voided'));
+    await eventually(async () =>
+      expect((await store.get(`/v1/payments/${second.body.id}`)).body.status).toBe('voided'),
+    );
     expect((await store.post(`/v1/payments/${second.body.id}/capture`, {})).body.code).toBe('authorization_expired');
     expect(await atBank(card)).toMatchObject({ balance: 5000, held: 0 });
   });
@@ -153,11 +158,18 @@ describe('a bank outage', () => {
       exposure: 5997,
       oldestApprovedAt: expect.any(String),
     });
-    expect(await stack.metrics('gateway')).toContain(`holdfast_offline_queue_depth{store="${store.id}"} 6`);
+    expect(await stack.metrics('gateway')).toMatch(
+      new RegExp(`^holdfast_offline_queue_depth{store="${store.id}".* 6$`, 'm'),
+    );
 
     await setBank('normal');
     await eventually(async () => {
-      expect((await store.get('/v1/offline/queue')).body).toMatchObject({ depth: 0, exposure: 0, losses: 1, amountLost: 1003 });
+      expect((await store.get('/v1/offline/queue')).body).toMatchObject({
+        depth: 0,
+        exposure: 0,
+        losses: 1,
+        amountLost: 1003,
+      });
       expect(await Promise.all(unanswered.map(statusOf))).toEqual(Array(8).fill('captured'));
     });
     expect((await breaker()).state).toBe('closed');
@@ -166,6 +178,8 @@ describe('a bank outage', () => {
       10_000 - 1000 - 3 * 997,
       100 - 1003,
     ]);
-    expect((await store.post(`/v1/payments/${lost.body.id}/refunds`, { amount: 1 })).body.code).toBe('payment_not_collected');
+    expect((await store.post(`/v1/payments/${lost.body.id}/refunds`, { amount: 1 })).body.code).toBe(
+      'payment_not_collected',
+    );
   });
 });
