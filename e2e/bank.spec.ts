@@ -93,11 +93,19 @@ test("a settlement account's feed names the payout that carried each row", async
   const pay = (amount) => store.create('/v1/payments', { amount, currency: 'USD', token });
   const first = await pay(10_007);
   const refund = await store.create(`/v1/payments/${first.id}/refunds`, { amount: 1001 });
+  const account = { bankId: 'bnk_default', merchantId: store.id };
+  const poll = (since?: string) => queries.ask(BankFeed, { account, ...DAYS, since });
+  let { checkpoint } = await poll();
+  await eventually(async () => {
+    const page = await poll(checkpoint);
+    checkpoint = page.checkpoint;
+    expect(page.rows).toEqual([]);
+  });
   const payout = await stack.admin.create('/v1/sandbox/payouts', { storeId: store.id });
   expect(payout).toMatchObject({ amount: 8856, fee: 150 });
   const second = await pay(503);
 
-  const { rows } = await queries.ask(BankFeed, { account: { bankId: 'bnk_default', merchantId: store.id }, ...DAYS });
+  const { rows } = await poll(checkpoint);
   expect(rows.map(({ kind, amount, reference, payoutId }) => [kind, amount, reference, payoutId])).toEqual([
     ['capture', 503, second.id, undefined],
     ['fee', -150, `${payout.id}:fee`, payout.id],

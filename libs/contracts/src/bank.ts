@@ -83,11 +83,18 @@ export interface FeedWindow {
   readonly from: string;
   readonly to: string;
   readonly cursor?: string;
+  /** An earlier checkpoint. The source may then leave out rows that have not changed after it. */
+  readonly since?: string;
 }
 
-/** `total` counts the rows of all pages where the source knows it, so that a list cut short can be told. */
+/** `total` counts the rows of all pages where the source knows it, so that a list cut short can be told. The last page may give a `checkpoint`. */
 export type FeedPage =
-  | { readonly rows: readonly FeedRow[]; readonly nextCursor: string | null; readonly total?: number }
+  | {
+      readonly rows: readonly FeedRow[];
+      readonly nextCursor: string | null;
+      readonly total?: number;
+      readonly checkpoint?: string;
+    }
   | { readonly error: string };
 
 export const BankFeed = defineQuery<

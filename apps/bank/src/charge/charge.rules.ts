@@ -95,7 +95,11 @@ function moves(event: ChargeEvent, { deal }: ChargeState): Move[] {
   if (amount === 0) return [onCard];
   return [
     onCard,
-    Settlements.move(settlementIdOf(deal), { balance: amount, captured: Math.max(amount, 0) }, { overdraw: true }),
+    Settlements.move(
+      settlementIdOf(deal),
+      { balance: amount, captured: Math.max(amount, 0), lines: 1 },
+      { overdraw: true },
+    ),
   ];
 }
 

@@ -158,7 +158,7 @@ test('a payout is captures less refunds and the fee, and later money waits for t
   expect(bench.when(payOut(ACCOUNT)).events).toEqual([{ type: 'PaidOut', amount: 8856, fee: 150, captured: 10_007 }]);
   ask('r2', refund(3));
   expect(bench.when(payOut(ACCOUNT)).refusal?.code).toBe('nothing_to_pay_out');
-  expect(bench.streams.counters(Settlements, ACCOUNT)).toEqual({ balance: -3, captured: 0 });
+  expect(bench.streams.counters(Settlements, ACCOUNT)).toEqual({ balance: -3, captured: 0, lines: 5 });
 });
 
 test('a flaky bank loses requests and replies alike', () => {

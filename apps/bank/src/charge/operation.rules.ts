@@ -154,6 +154,8 @@ export function operate(request: BankRequest, faults: Faults, streams: Streams, 
     case 'authorize':
     case 'post':
       return teller.open(request, operation, charge);
+    case 'ping':
+      return [];
     case 'inquire':
       return teller.decline('never_seen');
     case 'capture':
@@ -166,7 +168,8 @@ export function operate(request: BankRequest, faults: Faults, streams: Streams, 
 }
 
 /** For a request that `operate` has seen. */
-export function answerTo({ key, paymentId }: BankRequest, streams: Streams): BankAnswer {
+export function answerTo({ key, paymentId, operation }: BankRequest, streams: Streams): BankAnswer {
+  if (operation.type === 'ping') return { outcome: 'approved' };
   const { answers, captureBefore } = existing(streams.get(Charges, paymentId));
   const answer = existing(answers[key]);
   if (answer === 'approved') return { outcome: 'approved', captureBefore };

@@ -23,16 +23,16 @@ export interface Quirks {
 }
 
 export interface QuirksState extends Quirks {
-  /** The booking date of extra rows. */
-  readonly since: string;
+  /** Its date is that of the extra rows. */
+  readonly setAt: string;
 }
 
-export const NO_QUIRKS: QuirksState = { answer: 'normal', latencyMs: 0, ids: 'stable', rows: [], since: '' };
+export const NO_QUIRKS: QuirksState = { answer: 'normal', latencyMs: 0, ids: 'stable', rows: [], setAt: '' };
 
 export const Feeds = defineAggregate<QuirksState, { type: 'FeedFaultsSet' } & Quirks>({
   name: 'feed',
   table: 'feeds',
-  evolve: (_before, { type, ...quirks }, { time }) => ({ ...quirks, since: time.slice(0, 10) }),
+  evolve: (_before, { type, ...quirks }, { time }) => ({ ...quirks, setAt: time }),
 });
 
 export function setQuirks({ cardId, storeId }: { cardId?: string; storeId?: string }, quirks: Quirks): Command {
@@ -89,14 +89,14 @@ export function rowsOf(line: Line, { ids, rows }: Quirks, account?: SettlementSt
 }
 
 /** Rows that the bank shows, and that nothing stands behind. */
-export function extraRows({ rows, since }: QuirksState, currency: string, isSettlement: boolean): FeedRow[] {
+export function extraRows({ rows, setAt }: QuirksState, currency: string, isSettlement: boolean): FeedRow[] {
   return rows
     .filter(({ fault }) => fault === 'extra')
     .map(({ reference, amount = 0 }) => ({
       id: `${reference}:extra`,
       amount,
       currency,
-      date: since,
+      date: setAt.slice(0, 10),
       description: amount > 0 ? 'Credit' : 'Debit',
       pending: false,
       ...(isSettlement && { kind: amount > 0 ? ('capture' as const) : ('refund' as const), reference }),

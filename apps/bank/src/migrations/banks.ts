@@ -20,7 +20,7 @@ export const BankTables = sqlMigration(
     amount('held'),
   ),
   'CREATE INDEX ON cards (customer_id) WHERE customer_id IS NOT NULL',
-  streamTableV1('settlements', amount('balance'), amount('captured')),
+  streamTableV1('settlements', amount('balance'), amount('captured'), amount('lines')),
   'CREATE INDEX ON settlements (store_id)',
   streamTableV1(
     'charges',

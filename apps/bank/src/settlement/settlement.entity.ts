@@ -5,4 +5,5 @@ import type { SettlementState } from './settlement.rules';
 @Entity('settlements')
 export class SettlementRow extends StreamRow<SettlementState> {
   @Column('bigint', { transformer: AS_NUMBER }) balance!: number;
+  @Column('bigint', { transformer: AS_NUMBER }) lines!: number;
 }

@@ -22,6 +22,7 @@ export interface SettlementState {
   /** The number of the payout that will carry what is booked now. */
   readonly nextPayout: number;
   readonly lastPayout?: Payout;
+  readonly lastPayoutAt?: string;
   readonly createdAt: string;
 }
 
@@ -41,13 +42,14 @@ export const payoutIdOf = (settlementId: string, payout: number) =>
   `po_${settlementId.replace(/(^|\.)[a-z]+_/g, '$1')}.${payout}`;
 
 /**
- * What a bank owes one store. Both counters run since the last payout. A move is guarded by the stream's version, so
- * the payout that a capture names is exactly the one that sums it, whichever replica commits first.
+ * What a bank owes one store. `balance` and `captured` run since the last payout; `lines` counts all ledger entries.
+ * A move is guarded by the stream's version, so the payout that a capture names is exactly the one that sums it,
+ * whichever replica commits first.
  */
 export const Settlements = defineAggregate<SettlementState, SettlementEvent>({
   name: 'settlement',
   table: 'settlements',
-  counters: ['balance', 'captured'],
+  counters: ['balance', 'captured', 'lines'],
   evolve(account, event, { streamId, time }) {
     if (event.type === 'SettlementAccountOpened') {
       const { type, ...holder } = event;
@@ -55,11 +57,17 @@ export const Settlements = defineAggregate<SettlementState, SettlementEvent>({
     }
     const before = existing(account);
     const lastPayout = { id: payoutIdOf(streamId, before.nextPayout), amount: event.amount, fee: event.fee };
-    return { ...before, nextPayout: before.nextPayout + 1, lastPayout };
+    return { ...before, nextPayout: before.nextPayout + 1, lastPayout, lastPayoutAt: time };
   },
   moves: (event, { id }): Move[] =>
     event.type === 'PaidOut'
-      ? [Settlements.move(id, { balance: -event.amount - event.fee, captured: -event.captured })]
+      ? [
+          Settlements.move(id, {
+            balance: -event.amount - event.fee,
+            captured: -event.captured,
+            lines: event.fee > 0 ? 2 : 1,
+          }),
+        ]
       : [],
   projections: [
     ledgerOf((_event, { id: settlementId, currency, nextPayout, lastPayout }) => {
