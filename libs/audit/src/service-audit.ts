@@ -27,12 +27,6 @@ export interface ServiceAudit {
   readonly facts: Readonly<Record<string, FactSet>>;
 }
 
-/** For a FactSet's `value`: SQL for text such as "sto_… USD captured=3026". It leaves zeros out, and is null if all are. */
-export function factText(labels: readonly string[], amounts: Readonly<Record<string, string>>): string {
-  const parts = Object.entries(amounts).map(([name, amount]) => `'${name}=' || nullif(${amount}, 0)`);
-  return `concat_ws(' ', ${labels.join(', ')}, '') || nullif(concat_ws(' ', ${parts.join(', ')}), '')`;
-}
-
 /** Reads what the audit asks of one service's database. */
 export class AuditReader {
   constructor(

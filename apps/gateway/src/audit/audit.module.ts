@@ -1,4 +1,7 @@
+import { auditController } from '@holdfast/audit';
 import { Feature } from '@holdfast/service-host';
+import { CHECKS } from './checks';
+import { FACTS } from './facts';
 
-@Feature({})
+@Feature({ controllers: [auditController('gateway', { checks: CHECKS, facts: FACTS })] })
 export class AuditModule {}

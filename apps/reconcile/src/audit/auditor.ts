@@ -4,6 +4,7 @@ import {
   AuditProgress,
   operationsOf,
   SERVICES,
+  type AuditCheckName,
   type Backlog,
   type Finding,
   type ServiceName,
@@ -13,7 +14,7 @@ import { Bus, Queries } from '@holdfast/messaging';
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import type { AuditReport } from './audit.dto';
-import { COMPARISONS, type Comparison, type Side } from './comparisons';
+import { checkFailedBy, COMPARISONS, type Comparison, type Side } from './comparisons';
 import { checksOf, findingsIn, isQuiet } from './report.rules';
 
 const ANSWER_LIMIT_MS = 15_000;
@@ -70,15 +71,18 @@ export class Auditor {
     });
   }
 
-  private async compare({ check, what, prefix, left, right }: Comparison): Promise<Finding[]> {
-    let count = 0;
-    const examples: string[] = [];
+  private async compare(comparison: Comparison): Promise<Finding[]> {
+    const { what, prefix, left, right } = comparison;
+    const findings = new Map<AuditCheckName, Finding>();
     for await (const found of disagreements(this.sourceOf(left, right), this.sourceOf(right, left))) {
-      if (count++ >= MAX_EXAMPLES) continue;
+      const check = checkFailedBy(comparison, found);
+      if (!check) continue;
+      const { count = 0, examples = [] } = findings.get(check) ?? {};
       const views = `${left.service} has ${found.left ?? 'nothing'}, ${right.service} has ${found.right ?? 'nothing'}`;
-      examples.push(`${prefix}_${found.key} (${views})`);
+      const example = `${prefix}_${found.key} (${views})`;
+      findings.set(check, { check, what, count: count + 1, examples: [...examples, example].slice(0, MAX_EXAMPLES) });
     }
-    return count > 0 ? [{ check, what, count, examples }] : [];
+    return [...findings.values()];
   }
 
   private sourceOf({ service, set }: Side, { service: peer }: Side): FactSource {

@@ -47,6 +47,9 @@ export const FUNDING_ACCOUNTS: Record<Funding, FundingAccounts> = {
   store_credit: { liability: 'store_credit_liability', origin: 'store_credit_granted', lapse: 'breakage' },
 };
 
+/** Only gift card movements may post to these, because they must equal the cards. */
+export const GIFT_LIABILITIES = Object.values(FUNDING_ACCOUNTS).map(({ liability }) => liability);
+
 const GIFT_SIDES: Record<GiftMovementKind, (accounts: FundingAccounts) => Sides> = {
   gift_issued: ({ liability, origin }) => [origin, liability],
   // The tender that paid for the card was credited to sales like any other.
