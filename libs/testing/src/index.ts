@@ -2,3 +2,4 @@ export * from './caller';
 export * from './eventually';
 export * from './stack';
 export * from './use-stack';
+export * from './workload';

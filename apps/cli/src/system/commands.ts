@@ -1,5 +1,6 @@
 import { SERVICES, type ServiceName } from '@holdfast/contracts';
 import { Argument, InvalidArgumentError, type Command } from 'commander';
+import { resolve } from 'node:path';
 import { APPS, loadApp, loadService, type AppName } from './apps';
 import { DEFAULT_DATA_DIR } from './system-file';
 import type { UpOptions } from './up/up';
@@ -48,6 +49,24 @@ export function addSystemCommands(program: Command): void {
       new Argument('[service]', 'migrate only this one; DATABASE_URL is then its database').choices(SERVICES),
     )
     .action(migrate);
+
+  program
+    .command('backup')
+    .description('copy every database, as of one moment, and the secrets into a new folder; the system may be running')
+    .argument('<folder>')
+    .option('--data-dir <folder>', 'the data directory to back up', DEFAULT_DATA_DIR)
+    .action(async (folder: string, { dataDir }: { dataDir: string }) =>
+      (await import('./backup/backup')).backUp(folder, resolve(dataDir)),
+    );
+
+  program
+    .command('restore')
+    .description('fill a new data directory, or the empty databases at DATABASE_URL, from a backup')
+    .argument('<folder>')
+    .option('--data-dir <folder>', 'the data directory to make', DEFAULT_DATA_DIR)
+    .action(async (folder: string, { dataDir }: { dataDir: string }) =>
+      (await import('./backup/restore')).restore(folder, resolve(dataDir)),
+    );
 
   program
     .command('provision')

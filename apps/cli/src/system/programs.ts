@@ -5,6 +5,8 @@ import { runProgram } from './run-program';
 
 export const IS_ROOT = process.getuid?.() === 0;
 
+const OLDEST_POSTGRES = 14;
+
 /** Root's PostgreSQL runs as another user, who could not reach a program in root's home. */
 const CACHE =
   process.env.HOLDFAST_CACHE_DIR ||
@@ -26,24 +28,42 @@ export function findOnPath(program: string): string | undefined {
   return firstHolding([...PATH, '/usr/sbin', '/usr/local/sbin'], program);
 }
 
-/** Gives the folder of PostgreSQL's programs. Existing data needs the major version that wrote it. */
-export async function findPostgres(major?: string): Promise<string> {
+/** The copies of one of PostgreSQL's programs on this machine, the preferred one first. */
+async function* postgresPrograms(name: string): AsyncGenerator<{ path: string; major: number }> {
+  const folders = [
+    ...PATH,
+    ...versionsIn('/usr/lib/postgresql'),
+    ...versionsIn('/usr', 'pgsql-'),
+    ...versionsIn('/opt/homebrew/opt', 'postgresql'),
+    ...versionsIn('/usr/local/opt', 'postgresql'),
+    ...versionsIn(join(CACHE, 'postgresql/usr/lib/postgresql')),
+  ];
+  for (const path of folders.map((folder) => join(folder, name)).filter((path) => existsSync(path))) {
+    const version = await runProgram(path, ['--version'], { env: environmentFor(path) }).catch(() => '');
+    const major = Number(/\d+/.exec(version)?.[0]);
+    if (major >= OLDEST_POSTGRES) yield { path, major };
+  }
+}
+
+/** Gives the folder of the server's programs. Existing data needs the major version that wrote it. */
+export function findPostgres(dataMajor?: number): Promise<string> {
   const find = async () => {
-    const folders = [
-      ...PATH,
-      ...versionsIn('/usr/lib/postgresql'),
-      ...versionsIn('/usr', 'pgsql-'),
-      ...versionsIn('/opt/homebrew/opt', 'postgresql'),
-      ...versionsIn('/usr/local/opt', 'postgresql'),
-      ...versionsIn(join(CACHE, 'postgresql/usr/lib/postgresql')),
-    ];
-    for (const program of folders.map((folder) => join(folder, 'postgres')).filter((path) => existsSync(path))) {
-      if (major && /\d+/.exec(await runProgram(program, ['--version']))?.[0] !== major) continue;
-      return dirname(realpathSync(program));
-    }
+    for await (const { path, major } of postgresPrograms('postgres'))
+      if (major === (dataMajor ?? major)) return dirname(realpathSync(path));
     return undefined;
   };
-  return findOrFetch(find, 'postgresql', major ? `postgresql-${major}` : 'postgresql', 'DATABASE_URL');
+  return findOrFetch(find, 'postgresql', dataMajor ? `postgresql-${dataMajor}` : 'postgresql', 'DATABASE_URL');
+}
+
+/** One of the server's own version if there is one, else a newer one. An older one would refuse. */
+export async function findPostgresTool(name: 'pg_dump' | 'pg_restore', serverMajor: number): Promise<string> {
+  let newer: string | undefined;
+  for await (const { path, major } of postgresPrograms(name)) {
+    if (major === serverMajor) return path;
+    if (major > serverMajor) newer ??= path;
+  }
+  if (!newer) throw new Error(`${name} of PostgreSQL ${serverMajor} or later is not installed`);
+  return newer;
 }
 
 export function findNats(): Promise<string> {
@@ -52,13 +72,17 @@ export function findNats(): Promise<string> {
   return findOrFetch(find, 'nats-server', 'nats-server', 'NATS_URL');
 }
 
-/** The libraries that were unpacked beside a fetched PostgreSQL, because this machine lacks them. */
-export function environmentFor(programFolder: string): NodeJS.ProcessEnv {
+/** A fetched PostgreSQL also needs the libraries that were unpacked beside it, because this machine lacks them. */
+export function environmentFor(program: string): NodeJS.ProcessEnv {
+  const env = { PATH: process.env.PATH, LC_ALL: 'C' };
   const root = join(CACHE, 'postgresql');
-  if (!existsSync(root) || !programFolder.startsWith(realpathSync(root))) return {};
+  if (!existsSync(root) || !realpathSync(program).startsWith(realpathSync(root))) return env;
   const parents = [join(root, 'usr/lib'), join(root, 'lib')].filter((folder) => existsSync(folder));
   const folders = parents.flatMap((parent) => readdirSync(parent).map((name) => join(parent, name)));
-  return { LD_LIBRARY_PATH: [...parents, ...folders.filter((folder) => folder.includes('-linux-'))].join(delimiter) };
+  return {
+    ...env,
+    LD_LIBRARY_PATH: [...parents, ...folders.filter((folder) => folder.includes('-linux-'))].join(delimiter),
+  };
 }
 
 async function findOrFetch(

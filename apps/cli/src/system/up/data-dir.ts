@@ -19,8 +19,8 @@ function succeeds(event: Promise<unknown>): Promise<boolean> {
   );
 }
 
-/** The lock is a listening socket, so it ends with this process, however that ends. */
-export async function lockDataDir(dataDir: string): Promise<void> {
+/** The lock is a listening socket, so it ends with this process, however that ends. False if another holds it. */
+export async function tryLockingDataDir(dataDir: string): Promise<boolean> {
   mkdirSync(join(dataDir, 'logs'), { recursive: true, mode: 0o700 });
   const { dev, ino } = statSync(dataDir, { bigint: true });
   const name = `holdfast-${dev}-${ino}`;
@@ -29,8 +29,21 @@ export async function lockDataDir(dataDir: string): Promise<void> {
   if (process.platform !== 'linux' && !(await succeeds(once(connect(address).unref(), 'connect'))))
     rmSync(address, { force: true });
   const lock = createServer((socket) => socket.destroy()).listen(address);
-  if (!(await succeeds(once(lock.unref(), 'listening'))))
+  return succeeds(once(lock.unref(), 'listening'));
+}
+
+export async function lockDataDir(dataDir: string): Promise<void> {
+  if (!(await tryLockingDataDir(dataDir)))
     throw new Error(`${dataDir} is in use by another holdfast; stop that, or choose another with --data-dir`);
+}
+
+export function hasPrivateDatabase(dataDir: string): boolean {
+  return existsSync(join(dataDir, 'postgres', 'data'));
+}
+
+/** This file exists from the start of a restore to its end. */
+export function restoreMarkOf(dataDir: string): string {
+  return join(dataDir, 'restoring');
 }
 
 export function readSecrets(dataDir: string): Secrets | undefined {
@@ -46,7 +59,7 @@ export function keepSecrets(dataDir: string, given: { secret?: string; adminKey?
     throw new Error('HOLDFAST_ADMIN_KEY must have at least 24 characters');
 
   const stored = readSecrets(dataDir);
-  if (!stored && existsSync(join(dataDir, 'postgres', 'data')))
+  if (!stored && hasPrivateDatabase(dataDir))
     throw new Error(`${path} is missing, and the data beside it cannot be used without it; restore it from a backup`);
   if (stored && given.secret && given.secret !== stored.secret)
     throw new Error(`HOLDFAST_SECRET differs from the one in ${path}, under which codes and keys are stored`);

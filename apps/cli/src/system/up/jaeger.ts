@@ -36,7 +36,9 @@ export async function startJaeger(supervisor: Supervisor, command: string): Prom
     args.push(`--processor.${processor}.server-host-port=${await address()}`);
 
   const url = `http://${query}`;
-  supervisor.keep({ name: 'jaeger', tier: 'server', command, args });
+  // Its traces of itself would go to a fixed port, which may be another program's.
+  const options = { env: { JAEGER_DISABLED: 'true' } };
+  supervisor.keep({ name: 'jaeger', tier: 'server', command, args, options });
   return {
     url,
     environment: {
@@ -44,7 +46,7 @@ export async function startJaeger(supervisor: Supervisor, command: string): Prom
       // Every Jaeger 1.x takes Zipkin's format; only later ones take OTLP.
       OTEL_TRACES_EXPORTER: 'zipkin',
       OTEL_EXPORTER_ZIPKIN_ENDPOINT: `http://${zipkin}/api/v2/spans`,
-      OTEL_BSP_SCHEDULE_DELAY: '500',
+      OTEL_BSP_SCHEDULE_DELAY: process.env.OTEL_BSP_SCHEDULE_DELAY || '500',
     },
   };
 }

@@ -26,10 +26,10 @@ export async function startPostgres(
 ): Promise<string> {
   const home = join(dataDir, 'postgres');
   const versionFile = join(home, 'data', 'PG_VERSION');
-  const major = existsSync(versionFile) ? readFileSync(versionFile, 'utf8').trim() : undefined;
+  const major = existsSync(versionFile) ? Number(readFileSync(versionFile, 'utf8')) : undefined;
   const programs = await findPostgres(major);
   const account = IS_ROOT ? await unprivilegedAccount() : undefined;
-  const options = { ...account, cwd: '/', env: { PATH: process.env.PATH, LC_ALL: 'C', ...environmentFor(programs) } };
+  const options = { ...account, cwd: '/', env: environmentFor(programs) };
   const handOver = () => account && runProgram('chown', ['-R', `${account.uid}:${account.gid}`, home]);
 
   mkdirSync(home, { recursive: true, mode: 0o700 });

@@ -1,10 +1,11 @@
 import { SERVICES } from '@holdfast/contracts';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AppName } from '../apps';
 import { createDatabases } from '../databases';
 import { removeSystemFile, writeSystemFile } from '../system-file';
-import { keepSecrets, lockDataDir } from './data-dir';
+import { keepSecrets, lockDataDir, restoreMarkOf } from './data-dir';
 import { findJaeger, startJaeger } from './jaeger';
 import { startNats } from './nats';
 import { claimPort, freePort, LOOPBACK } from './ports';
@@ -28,6 +29,8 @@ export async function up(options: UpOptions): Promise<never> {
   const dataDir = resolve(options.dataDir);
   if (options.natsNodes > 1 && process.env.NATS_URL) throw new Error('--nats-nodes cannot be used with NATS_URL set');
   await lockDataDir(dataDir);
+  if (existsSync(restoreMarkOf(dataDir)))
+    throw new Error(`a restore into ${dataDir} did not finish; remove that folder, and restore again`);
   removeSystemFile(dataDir);
   const port = await claimPort(options.port);
 
