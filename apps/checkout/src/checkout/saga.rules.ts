@@ -165,7 +165,8 @@ function authorizePayment(checkout: CheckoutState, paymentId: string): Effect {
     capture,
     terms,
     mayStandIn: capture === 'automatic' && !sold,
-    approvedByTill: approvedAt ? { approvedAt } : undefined,
+    // A till has no right to force more than the floor limit through, so a larger sale asks the bank like any other.
+    approvedByTill: approvedAt && checkout.amount <= (terms.offline?.floorLimit ?? 0) ? { approvedAt } : undefined,
     reference,
     location,
     shopperId,

@@ -41,7 +41,9 @@ export class TillController {
     alsoAnswers: [202],
   })
   playBack(call: Call<OfflineSale>): Change {
-    const { attemptKey, amount, currency, token, approvedAt } = call.body;
+    const { attemptKey, amount, currency, token } = call.body;
+    // A till's clock may run ahead.
+    const approvedAt = new Date(Math.min(Date.parse(call.body.approvedAt), Date.now())).toISOString();
     requireCurrency(call.store, currency);
     requireToken('token', token);
     const basics = orderBasics(this.keyring, call, attemptKey, call.body);

@@ -3,6 +3,8 @@ import { CANCELED, Checkouts, isUnpaidForGood, type Order } from '../checkout/ch
 import { claimRefusal } from '../checkout/requests.rules';
 import { abandon, begin } from '../checkout/saga.rules';
 
+const NOT_ENABLED = refuse('conflict', 'offline_not_enabled', 'This store does not take sales approved offline.');
+
 /**
  * Plays back a sale that a till approved, so that it is charged once. If its online attempt never arrived, the sale takes
  * the attempt's key, which closes it. Otherwise the sale is posted only if, and when, that attempt ends unpaid.
@@ -13,6 +15,8 @@ export function playBackSale(id: string, sale: Order & { attemptHash: string }):
     needs: [Checkouts.fresh(id), Checkouts.by('attempt_hash', attemptHash)],
     decide(streams, nowMs) {
       const attempt = streams.find(Checkouts, 'attempt_hash', attemptHash);
+      const isSettled = attempt?.wasPaid || attempt?.tillSale || attempt?.approvedAt;
+      if (!isSettled && !sale.terms.offline) return NOT_ENABLED;
       if (!attempt) return claimRefusal(streams, sale) ?? begin(id, sale, nowMs);
 
       const isTombstone = attempt.tenders.length === 0;
