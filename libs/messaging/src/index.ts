@@ -7,3 +7,4 @@ export * from './nats-options';
 export * from './outbox-relay';
 export * from './queries';
 export { consumerLag } from './stream-keeper';
+export { deliverySubject } from './subjects';
