@@ -1,5 +1,6 @@
 export * from './bank';
 export * from './channels';
+export * from './charge-limits';
 export * from './gift-card';
 export * from './merchant';
 export * from './money-moved';

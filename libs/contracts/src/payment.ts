@@ -1,5 +1,5 @@
 import { defineMessage } from './channels';
-import type { PaymentTerms, ProcessorChoice } from './merchant';
+import type { PaymentTerms } from './merchant';
 
 export const CAPTURE_MODES = ['automatic', 'manual'] as const;
 export type CaptureMode = (typeof CAPTURE_MODES)[number];
@@ -25,11 +25,6 @@ export interface NextAction {
   readonly url?: string;
   /** Shown as `clientSecret`, to the store only. */
   readonly sealedClientSecret?: string;
-}
-
-/** The least that the processor will charge, in minor units. */
-export function minimumCharge(_processor: ProcessorChoice, _currency: string): number {
-  return 1;
 }
 
 /** Charges a checkout's card. Each state that the checkout must act on comes back as PaymentReported. */

@@ -2,7 +2,7 @@ import { AUTHORIZATION_LIFE_MS } from '@holdfast/contracts';
 import type { Command, Effect } from '@holdfast/rules';
 import { firstAttempt, nextAttempt, type AttemptResult, type Outcome } from '../processor/operation.rules';
 import { refundAnswered, refundFailed } from '../refund/refund.rules';
-import { EXPIRED, onPayment } from './commands.rules';
+import { onPayment } from './commands.rules';
 import { UNREACHABLE } from './opening.rules';
 import { isUndecided, uncollected, type PaymentChange, type PaymentState } from './payment.rules';
 import { instructionFor, isSameStep, nextOperation, record } from './record.rules';
@@ -63,7 +63,7 @@ function stepEnded(payment: PaymentState, outcome: Final): Effect[] {
   if (status === 'queued') return playbackEnded(payment, outcome);
   if (amountToCapture)
     return failure
-      ? record(payment, { type: 'CaptureRefused', failure }, { type: 'ReversalRequested', reason: payment.undo ?? EXPIRED })
+      ? record(payment, { type: 'CaptureRefused', failure }, { type: 'ReversalRequested', reason: payment.undo ?? failure })
       : record(payment, { type: 'PaymentCaptured', amount: amountToCapture });
 
   const kept = amountCaptured - (amountRefunded - amountForgiven);

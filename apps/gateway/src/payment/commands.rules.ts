@@ -1,7 +1,7 @@
-import { PaymentReported } from '@holdfast/contracts';
+import { chargeStep, minimumCharge, PaymentReported } from '@holdfast/contracts';
 import { notFound, refuse, send, type Command, type Decision, type Effect, type Refusal } from '@holdfast/rules';
 import { firstAttempt, type Failure } from '../processor/operation.rules';
-import { hasEnded, isUndecided, paymentIn, Payments, uncollected, type PaymentState } from './payment.rules';
+import { hasEnded, isUndecided, paymentIn, Payments, uncollected, type PaymentOrder, type PaymentState } from './payment.rules';
 import { instructionFor, nextOperation, record, report } from './record.rules';
 
 export const CANCELED: Failure = { code: 'canceled', detail: 'The payment was canceled.' };
@@ -23,26 +23,46 @@ export function managedByCheckout({ checkoutId }: PaymentState): Refusal | undef
   return refuse('conflict', 'managed_by_checkout', 'This payment is changed only through its checkout.', { checkoutId });
 }
 
+/** An amount is never rounded to suit a processor. */
+export function refuseFraction({ processor, currency }: PaymentOrder, amount: number): Refusal | undefined {
+  const step = chargeStep(processor, currency);
+  if (amount % step === 0) return undefined;
+  return refuse('unprocessable', 'amount_not_supported', `The processor moves ${currency} only in multiples of ${step} minor units.`);
+}
+
+export function refuseCharge(order: PaymentOrder, amount: number): Refusal | undefined {
+  const minimum = minimumCharge(order.processor, order.currency);
+  if (amount >= minimum) return refuseFraction(order, amount);
+  return refuse('unprocessable', 'amount_too_small', `The processor charges no less than ${minimum} minor units of ${order.currency}.`);
+}
+
+/** For an amount that cannot be refused any more, because nobody is waiting to be told. */
+export function failureFrom({ code, detail }: Refusal): Failure {
+  return { code: code === 'amount_too_small' ? code : 'card_declined', detail };
+}
+
 function isCapturable({ status, undo, amountToCapture }: PaymentState): boolean {
   return status === 'authorized' && !undo && !amountToCapture;
 }
 
-function startCapture(payment: PaymentState, amount: number): Decision {
-  if (amount <= payment.amount) return record(payment, { type: 'CaptureRequested', amount });
+function refuseCapture(payment: PaymentState, amount: number): Refusal | undefined {
+  if (amount <= payment.amount) return refuseCharge(payment, amount);
   return refuse('conflict', 'capture_exceeds_authorized', `At most ${payment.amount} can be captured.`);
 }
 
 export function captureForCheckout(id: string, amount: number): Command {
   return onPayment(id, (payment) => {
-    if (isCapturable(payment)) return startCapture(payment, amount);
-    return hasEnded(payment) ? report(payment) : [];
+    if (!isCapturable(payment)) return hasEnded(payment) ? report(payment) : [];
+    const refusal = refuseCapture(payment, amount);
+    return refusal ? undo(payment, failureFrom(refusal)) : record(payment, { type: 'CaptureRequested', amount });
   });
 }
 
-export function captureDirectly(id: string, amount: number | undefined): Command {
+export function captureDirectly(id: string, asked: number | undefined): Command {
   return onPayment(id, (payment) => {
-    const refusal = managedByCheckout(payment) ?? (isCapturable(payment) ? undefined : notCapturable(payment));
-    return refusal ?? startCapture(payment, amount ?? payment.amount);
+    const amount = asked ?? payment.amount;
+    const refusal = managedByCheckout(payment) ?? (isCapturable(payment) ? refuseCapture(payment, amount) : notCapturable(payment));
+    return refusal ?? record(payment, { type: 'CaptureRequested', amount });
   });
 }
 

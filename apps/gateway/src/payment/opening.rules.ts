@@ -1,4 +1,4 @@
-import { minimumCharge, type OfflineLimits, type RiskLimits } from '@holdfast/contracts';
+import { type OfflineLimits, type RiskLimits } from '@holdfast/contracts';
 import { defineJob, refuse, schedule, type Command, type Effect, type Streams } from '@holdfast/rules';
 import { refuseOffline } from '@holdfast/stand-in';
 import { ListedCards } from '../offline/card-list.rules';
@@ -6,7 +6,7 @@ import { OfflineQueues, queueIdOf } from '../offline/queue.rules';
 import { firstAttempt, needsPreparing, takesPlayback, type Failure } from '../processor/operation.rules';
 import type { RiskSubject, RiskVerdict } from '../risk/risk.rules';
 import { countPayment } from '../risk/velocity.rules';
-import { CANCELED } from './commands.rules';
+import { CANCELED, failureFrom, refuseCharge } from './commands.rules';
 import {
   newPayment,
   paymentIn,
@@ -76,11 +76,8 @@ export function requestPayment(request: PaymentRequest): Command {
       if (earlier)
         return unsent((payment) => record(payment, { type: 'ReversalRequested', reason: CANCELED }, { type: 'PaymentVoided' }));
       if (approvedByTill) return unsent((payment) => adoptTillSale(payment, storeId, approvedByTill, nowMs));
-      const minimum = minimumCharge(order.processor, order.currency);
-      if (order.amount < minimum) {
-        const detail = `The processor charges no less than ${minimum} minor units of ${order.currency}.`;
-        return unsent((payment) => decline(payment, { code: 'amount_too_small', detail }));
-      }
+      const unfit = refuseCharge(order, order.amount);
+      if (unfit) return unsent((payment) => decline(payment, failureFrom(unfit)));
       if (risk) {
         const { amount, currency, processor } = order;
         const { limits, shopperId, payerHash } = risk;

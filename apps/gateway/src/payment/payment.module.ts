@@ -14,6 +14,7 @@ import { RefundRow } from '../refund/refund.entity';
 import { Refunds } from '../refund/refund.rules';
 import { RiskHandlers } from '../risk/risk.handlers';
 import { Velocities } from '../risk/velocity.rules';
+import { StripeWebhookController } from '../stripe/stripe-webhook.controller';
 import { Hints } from './hints';
 import { Intake } from './intake';
 import { PaymentController } from './payment.controller';
@@ -22,7 +23,7 @@ import { PaymentHandlers } from './payment.handlers';
 import { Payments } from './payment.rules';
 
 @Feature({
-  controllers: [PaymentController, PaymentHandlers, PaymentRefundController, ProcessorHandlers, RiskHandlers, BreakerController, OfflineController],
+  controllers: [PaymentController, PaymentHandlers, PaymentRefundController, ProcessorHandlers, RiskHandlers, BreakerController, OfflineController, StripeWebhookController],
   providers: [Breakers, Processors, Intake, Hints, OfflineMetrics],
   entities: [PaymentRow, RefundRow, OfflineQueueRow, ListedCardRow],
   migrations: [PaymentTables],

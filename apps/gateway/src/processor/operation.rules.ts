@@ -72,7 +72,7 @@ export const CallProcessor = defineJob<Attempt>('CallProcessor');
 export const RetryProcessor = defineJob<Attempt>('RetryProcessor');
 export const PlayBack = defineJob<Attempt>('PlayBack');
 
-const FIRST_BACKOFF_MS = 200;
+const FIRST_BACKOFF_MS = { bank: 200, stripe: 500 };
 const MAX_BACKOFF_MS = { bank: 2000, stripe: 30_000 };
 const FIRST_POLL_MS = 1000;
 const MAX_POLL_MS = { challenge: 15_000, pending: 600_000 };
@@ -92,7 +92,7 @@ export function nextAttempt({ attempt, outcome, jitter }: AttemptResult, nowMs: 
   const delayMs =
     outcome?.type === 'challenge' || outcome?.type === 'pending'
       ? Math.min(MAX_POLL_MS[outcome.type], FIRST_POLL_MS * growth)
-      : jitter * Math.min(MAX_BACKOFF_MS[processor.type], FIRST_BACKOFF_MS * growth);
+      : jitter * Math.min(MAX_BACKOFF_MS[processor.type], FIRST_BACKOFF_MS[processor.type] * growth);
   const job = operation.type === 'post' ? PlayBack : RetryProcessor;
   return schedule(job, jobKeyOf(attempt), { ...attempt, retries: retries + 1 }, nowMs + Math.ceil(delayMs));
 }

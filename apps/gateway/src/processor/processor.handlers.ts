@@ -53,9 +53,8 @@ export class ProcessorHandlers {
   ) {}
 
   @OnJob(CallProcessor, { concurrency: 4000 })
-  call(attempt: Attempt, { origin, run }: JobRun): Promise<Command> {
-    // A run that died may have reached the processor.
-    return this.attempt(run > 1 ? { ...attempt, retries: 1 } : attempt, origin);
+  call(attempt: Attempt, { origin }: JobRun): Promise<Command> {
+    return this.attempt(attempt, origin);
   }
 
   @OnJob(RetryProcessor, { concurrency: 256 })

@@ -9,7 +9,7 @@ import {
   type Effect,
   type Refusal,
 } from '@holdfast/rules';
-import { managedByCheckout } from '../payment/commands.rules';
+import { managedByCheckout, refuseFraction } from '../payment/commands.rules';
 import { paymentIn, Payments, refundable, type PaymentState } from '../payment/payment.rules';
 import { instructionFor, record } from '../payment/record.rules';
 import { firstAttempt, nextAttempt, type AttemptResult } from '../processor/operation.rules';
@@ -130,7 +130,7 @@ export function recheckRefund(id: string): Command {
       const payment = existing(paymentIn(streams, refund.paymentId));
       if (payment.status === 'queued') return [];
       const instruction = instructionFor(payment, { type: 'refund', refundId: id, amount: refund.amount });
-      return [firstAttempt({ ...instruction, isRecheck: true })];
+      return [firstAttempt({ ...instruction, isRecheck: refund.status === 'succeeded' })];
     },
   };
 }
@@ -139,7 +139,7 @@ function refusalOf(payment: PaymentState, amount: number): Refusal | undefined {
   if (payment.amountLost)
     return refuse('conflict', 'payment_not_collected', 'The bank rejected this offline payment, so it paid nothing.');
   const left = refundable(payment);
-  if (amount <= left) return undefined;
+  if (amount <= left) return refuseFraction(payment, amount);
   return refuse('conflict', 'refund_exceeds_captured', `At most ${left} is left to refund.`, { refundable: left });
 }
 

@@ -35,13 +35,14 @@ export class StoreController {
 
   @Route('POST', '/v1/stores', { summary: 'Open a store', access: 'admin', body: CreateStore, returns: NewStore })
   async create({ body }: Call<CreateStore>): Promise<Change> {
-    const { name, currency, timeZone = 'UTC', bankId = DEFAULT_BANK_ID, risk = null, offline = null } = body;
+    const { name, currency, timeZone = 'UTC', risk = null, offline = null } = body;
+    const processor = (await this.processorOf(body)) ?? { type: 'bank', bankId: DEFAULT_BANK_ID };
     const id = newId('sto');
     const { key, apiKey } = mintKey(this.keyring, 'owner', 'First key');
     return change({
       resourceId: id,
       storeId: id,
-      command: openStore(id, currency, { name, timeZone, processor: await this.bank(bankId), risk, offline }, key),
+      command: openStore(id, currency, { name, timeZone, processor, risk, offline }, key),
       reply: (streams, id) => created(storeView(existing(streams.get(Stores, id)))),
       location: (id) => `/v1/stores/${id}`,
       secrets: { apiKey },
@@ -54,11 +55,11 @@ export class StoreController {
     body: UpdateStore,
     returns: Store,
   })
-  async update({ id, body: { bankId, ...settings } }: Call<UpdateStore>): Promise<Change> {
+  async update({ id, body: { bankId, stripe, ...settings } }: Call<UpdateStore>): Promise<Change> {
     return change({
       resourceId: id,
       storeId: id,
-      command: updateStore(id, given({ ...settings, processor: bankId ? await this.bank(bankId) : undefined })),
+      command: updateStore(id, given({ ...settings, processor: await this.processorOf({ bankId, stripe }) })),
       reply: (streams, id) => ok(storeView(existing(streams.get(Stores, id)))),
     });
   }
@@ -78,7 +79,14 @@ export class StoreController {
     return storeView(found(isVisible ? await this.database.manager.findOneBy(StoreRow, { id }) : null, 'store').state);
   }
 
-  private async bank(bankId: string): Promise<ProcessorChoice> {
+  private async processorOf({ bankId, stripe }: UpdateStore): Promise<ProcessorChoice | undefined> {
+    if (stripe) {
+      if (bankId) throw Problem.invalid('bankId', 'cannot be given together with stripe');
+      const { secretKey, webhookSecret } = stripe;
+      const sealedWebhookSecret = webhookSecret && this.keyring.seal(webhookSecret);
+      return { type: 'stripe', sealedSecretKey: this.keyring.seal(secretKey), sealedWebhookSecret };
+    }
+    if (!bankId) return undefined;
     if (bankId !== DEFAULT_BANK_ID && !(await this.queries.ask(BankExists, { bankId })))
       throw Problem.invalid('bankId', 'names no bank');
     return { type: 'bank', bankId };

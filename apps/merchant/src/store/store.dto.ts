@@ -25,11 +25,27 @@ class Offline {
   @Amount({ description: 'The most that may wait for playback at once.' }) totalLimit!: number;
   @Integer({ min: 1, max: 30 * 86_400, description: 'A debit that is older when the bank returns is a loss.' })
   maxAgeSeconds!: number;
+  @Amount({ optional: true, description: 'The most that one till may hold unplayed; totalLimit by default.' })
+  tillLimit?: number;
+}
+
+function Credential(pattern: RegExp, mustBe: string, options?: FieldOptions): PropertyDecorator {
+  const isValid = (value: unknown) => typeof value === 'string' && pattern.test(value);
+  return Field({ schema: { type: String, pattern: pattern.source }, mustBe, isValid }, options);
+}
+
+export class StripeCredentials {
+  @Credential(/^[sr]k_(test|live)_\w{1,240}$/, "a secret or restricted key of Stripe's, such as sk_test_…")
+  secretKey!: string;
+  @Credential(/^whsec_[\w+/=]{1,240}$/, "a webhook endpoint's signing secret, whsec_…", { optional: true })
+  webhookSecret?: string;
 }
 
 class StoreOptions {
   @TimeZone({ optional: true, description: 'UTC by default.' }) timeZone?: string;
   @Text({ max: 64, optional: true, description: 'The simulated bank that takes its card payments.' }) bankId?: string;
+  @Nested(() => StripeCredentials, { optional: true, description: 'Takes its card payments at Stripe instead. Stored encrypted, and never shown.' })
+  stripe?: StripeCredentials;
   @Nested(() => Risk, { optional: true, nullable: true }) risk?: Risk | null;
   @Nested(() => Offline, { optional: true, nullable: true, description: 'Without it, nothing is approved offline.' })
   offline?: Offline | null;
@@ -51,6 +67,7 @@ export class Store {
   @TimeZone() timeZone!: string;
   @Choice(['bank', 'stripe']) processor!: string;
   @Text({ optional: true }) bankId?: string;
+  @Text({ optional: true, description: "Where Stripe should send this store's events." }) stripeWebhookPath?: string;
   @Nested(() => Risk, { optional: true }) risk?: Risk;
   @Nested(() => Offline, { optional: true }) offline?: Offline;
   @Time() createdAt!: string;
@@ -69,6 +86,7 @@ export function storeView({ id, name, currency, timeZone, processor, risk, offli
     timeZone,
     processor: processor.type,
     bankId,
+    stripeWebhookPath: processor.type === 'stripe' ? `/v1/stripe/webhooks/${id}` : undefined,
     risk: risk ?? undefined,
     offline: offline ?? undefined,
     createdAt,

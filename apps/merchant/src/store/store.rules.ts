@@ -5,7 +5,7 @@ import {
   type RiskLimits,
   type StoreProfile,
 } from '@holdfast/contracts';
-import { defineAggregate, existing, notFound, send, type Command, type Effect } from '@holdfast/rules';
+import { defineAggregate, existing, invalidField, notFound, send, type Command, type Effect, type Refusal } from '@holdfast/rules';
 import { keyIssued, type NewKey } from '../key/key.rules';
 
 export interface StoreSettings {
@@ -53,10 +53,15 @@ function announce(store: Omit<StoreState, 'createdAt'>): Effect {
   return send(StoreChanged, { store: profileOf(store), version: store.version });
 }
 
+function refuseSettings({ processor, offline }: StoreSettings): Refusal | undefined {
+  if (processor.type !== 'stripe' || !offline) return undefined;
+  return invalidField('offline', 'is not offered with Stripe, which takes no payment that it has not authorized');
+}
+
 export function openStore(id: string, currency: string, settings: StoreSettings, ownerKey: NewKey): Command {
   return {
     needs: [Stores.fresh(id)],
-    decide: () => [
+    decide: () => refuseSettings(settings) ?? [
       Stores.append(id, { type: 'StoreOpened', currency, ...settings }),
       keyIssued(id, ownerKey),
       announce({ ...settings, id, currency, version: 1 }),
@@ -70,7 +75,7 @@ export function updateStore(id: string, changes: Partial<StoreSettings>): Comman
     decide(streams) {
       const store = streams.get(Stores, id);
       if (!store) return notFound('store');
-      return [
+      return refuseSettings({ ...store, ...changes }) ?? [
         Stores.append(id, { type: 'StoreUpdated', changes }),
         announce({ ...store, ...changes, version: store.version + 1 }),
       ];
