@@ -5,7 +5,6 @@ import {
   created,
   found,
   given,
-  instantOf,
   madeBetween,
   ok,
   paged,
@@ -41,6 +40,7 @@ import {
 } from './card.dto';
 import { CardRow } from './card.entity';
 import { Cards, cardView, fundsOf } from './card.rules';
+import { expiryOf } from '../expiry/expiry-of';
 import { credentialsOf } from './credentials';
 import { adjustCard, cashOutCard, changeExpiry, issueCards, loadCard, replaceCard, setFrozen } from './programme.rules';
 
@@ -58,10 +58,6 @@ function changeCard(id: string, command: Command, answer = ok): Change {
 function newCard(id: string, code: string, command: Command): Change {
   const reply = (streams: Streams, id: string) => created(viewIn(streams, id));
   return change({ resourceId: id, command, reply, location, secrets: { code } });
-}
-
-function expiryOf({ timeZone }: StoreProfile, expiresAt?: string | null): string | undefined {
-  return expiresAt ? instantOf(expiresAt, timeZone, 'end').toISOString() : undefined;
 }
 
 function termsOf(store: StoreProfile, body: IssueGiftCard) {

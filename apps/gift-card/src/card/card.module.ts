@@ -4,7 +4,6 @@ import { ExpirySweeper } from '../expiry/expiry-sweeper';
 import { Guesses } from '../guess/guess.rules';
 import { HoldHandlers } from '../hold/hold.handlers';
 import { Holds } from '../hold/hold.rules';
-import { Imports } from '../import/import.rules';
 import { GiftCards } from '../migrations/gift-cards';
 import { RefundHandlers } from '../refund/refund.handlers';
 import { Refunds } from '../refund/refund.rules';
@@ -17,6 +16,6 @@ import { Cards } from './card.rules';
   providers: [ExpirySweeper],
   entities: [CardRow],
   migrations: [GiftCards],
-  aggregates: [Cards, Holds, Refunds, Guesses, Imports],
+  aggregates: [Cards, Holds, Refunds, Guesses],
 })
 export class CardModule {}

@@ -9,6 +9,8 @@ export interface ImportTerms {
   readonly funding: Funding;
   /** The Idempotency-Key of the request. */
   readonly keyHash: string;
+  /** How many cards the file has. */
+  readonly rows: number;
 }
 
 /** `count` and `total` are of new cards. `skipped` counts those that were there already. */
@@ -22,7 +24,6 @@ export interface ImportState extends ImportTerms, Tally {
   readonly id: string;
   readonly storeId: string | null;
   readonly status: (typeof IMPORT_STATUSES)[number];
-  readonly chunks: number;
   readonly createdAt: string;
   readonly createdBy: string | null;
   readonly updatedAt: string;
@@ -56,14 +57,13 @@ export const Imports = defineAggregate<ImportState, ImportEvent>({
     if (event.type === 'ImportStarted') {
       const { type, ...terms } = event;
       const made = { id: streamId, storeId, createdAt: time, createdBy: actor, updatedAt: time };
-      return { ...terms, ...made, status: 'staging', chunks: 0, count: 0, total: 0 };
+      return { ...terms, ...made, status: 'staging', count: 0, total: 0 };
     }
     const before = { ...existing(state), updatedAt: time };
     switch (event.type) {
       case 'ImportChunkStaged':
         return {
           ...before,
-          chunks: before.chunks + 1,
           count: before.count + event.count,
           total: before.total + event.total,
           skipped: before.skipped + event.skipped,
