@@ -10,6 +10,14 @@ async function ledgerOf(store: TestStore) {
   return Object.fromEntries(data.filter(({ balance }) => balance !== 0).map((row) => [row.account, row.balance]));
 }
 
+/** On a busy machine the time may have passed on arrival, so it is tried again. */
+async function expireSoon(store: TestStore, card) {
+    await eventually(async () => {
+      const { status } = await store.patch(at(card), { expiresAt: new Date(Date.now() + 500).toISOString() });
+      expect(status).toBe(200);
+    });
+}
+
 describe('gift cards', () => {
   it('shows a code once, stores only its hash, and finds it however it is typed', async () => {
     const [store, other] = [await stack.newStore(), await stack.newStore()];
@@ -99,10 +107,7 @@ describe('gift cards', () => {
     const store = await stack.newStore();
     const card = await store.giftCard(1003, { expiresAt: '2999-12-31' });
     expect(card.expiresAt).toBe('2999-12-31T23:59:59.999Z');
-    await eventually(async () => {
-      const { status } = await store.patch(at(card), { expiresAt: new Date(Date.now() + 500).toISOString() });
-      expect(status).toBe(200);
-    });
+    await expireSoon(store, card);
     await eventually(async () => expect(await ledgerOf(store)).toEqual({ gift_card_clearing: 1003, breakage: -1003 }));
     expect((await store.get(at(card))).body).toMatchObject({ status: 'expired', balance: 0 });
   });
@@ -114,5 +119,45 @@ describe('gift cards', () => {
     expect((await lookUp(till, { code: card.code })).status).toBe(200);
     expect((await till.post(at(card, '/loads'), { amount: 1 })).status).toBe(403);
     expect((await till.post('/v1/gift-cards', { amount: 1, currency: 'USD' })).status).toBe(403);
+  });
+});
+
+describe('gift cards at checkout', () => {
+  const pay = (store, code, amount, more = {}) =>
+    store.post('/v1/checkouts', { amount, currency: 'USD', tenders: [{ type: 'gift_card', code }], ...more });
+
+  it('lets one of 50 checkouts at once have the whole balance', async () => {
+    const store = await stack.newStore();
+    const card = await store.giftCard(1003);
+    const answers = await Promise.all(Array.from({ length: 50 }, () => pay(store, card.code, 1003)));
+    expect(answers.map(({ status }) => status).sort()).toEqual([201, ...Array(49).fill(402)]);
+    expect((await store.get(at(card))).body).toMatchObject({ balance: 0, held: 0 });
+  });
+
+  it('throttles a guesser at look-up and checkout alike, and nobody else', async () => {
+    const store = await stack.newStore();
+    const { code } = await store.giftCard(1003, { code: '48151623' });
+    const guesses = await Promise.all(
+      Array.from({ length: 30 }, (_, index) =>
+        index % 2
+          ? lookUp(store, { code: `9000${index}`, shopperId: 'mallory' })
+          : pay(store, `9000${index}`, 1, { shopperId: 'mallory' }),
+      ),
+    );
+    expect(guesses.filter(({ body }) => body.code === 'gift_card_not_found')).toHaveLength(10);
+    const lucky = await pay(store, code, 1, { shopperId: 'mallory' });
+    expect(lucky).toMatchObject({ status: 429, headers: { 'retry-after': expect.any(String) } });
+    expect((await lookUp(store, { code, shopperId: 'mallory' })).status).toBe(429);
+    expect((await pay(store, code, 1, { shopperId: 'alice' })).body.paid).toBe(true);
+  });
+
+  it('refunds to a card that has since expired, so that it can be spent', async () => {
+    const store = await stack.newStore();
+    const card = await store.giftCard(1003);
+    const { id } = (await pay(store, card.code, 701)).body;
+    await expireSoon(store, card);
+    await eventually(async () => expect((await store.get(at(card))).body.balance).toBe(0));
+    await store.create(`/v1/checkouts/${id}/refunds`, { amount: 701 });
+    expect((await pay(store, card.code, 701)).body.paid).toBe(true);
   });
 });
