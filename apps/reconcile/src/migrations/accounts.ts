@@ -1,0 +1,66 @@
+import { sqlMigration, streamTableV1 } from '@holdfast/event-store';
+
+export const AccountsAndBreaks = sqlMigration(
+  'AccountsAndBreaks1800000000000',
+  streamTableV1('accounts'),
+  'CREATE INDEX ON accounts (store_id, id)',
+  streamTableV1('statements', 'account_id text COLLATE "C" NOT NULL'),
+  'CREATE INDEX ON statements (account_id, id)',
+  `CREATE TABLE staged_rows (
+    page bigint GENERATED ALWAYS AS IDENTITY,
+    staged_at timestamptz NOT NULL DEFAULT now(),
+    result_id text COLLATE "C",
+    rows bytea NOT NULL,
+    PRIMARY KEY (result_id, page)
+  )`,
+  // A page lives for a moment, so compressing it would not pay.
+  'ALTER TABLE staged_rows ALTER rows SET STORAGE EXTERNAL',
+  `CREATE TABLE transactions (
+    number bigint,
+    amount bigint NOT NULL,
+    changed_at timestamptz NOT NULL,
+    date date NOT NULL,
+    pending boolean NOT NULL,
+    is_removed boolean NOT NULL,
+    pending_number bigint,
+    account_id text COLLATE "C",
+    description text NOT NULL,
+    bank_id text COLLATE "C",
+    kind text COLLATE "C",
+    reference text COLLATE "C",
+    payout_id text COLLATE "C",
+    format text COLLATE "C",
+    as_of text COLLATE "C",
+    PRIMARY KEY (account_id, number)
+  )`,
+  'CREATE INDEX ON transactions (account_id, date, number)',
+  'CREATE INDEX ON transactions (bank_id) WHERE bank_id IS NOT NULL AND format IS NULL',
+  'CREATE INDEX ON transactions (reference) WHERE reference IS NOT NULL',
+  'CREATE INDEX ON transactions (payout_id) WHERE payout_id IS NOT NULL',
+  'CREATE INDEX ON transactions (account_id, date, number) WHERE pending AND NOT is_removed',
+  `CREATE INDEX ON transactions (account_id, kind, date, number) WHERE kind <> 'capture'`,
+  'CREATE INDEX ON transactions (account_id, amount) WHERE reference IS NULL',
+  `CREATE TABLE change_log (
+    last_sequence bigint,
+    version integer NOT NULL,
+    account_id text COLLATE "C",
+    PRIMARY KEY (account_id, last_sequence)
+  )`,
+  streamTableV1('matchings'),
+  'CREATE TABLE matches (transaction_id text COLLATE "C" PRIMARY KEY, subject text COLLATE "C" NOT NULL)',
+  'CREATE INDEX ON matches (subject)',
+  streamTableV1(
+    'breaks',
+    'expected bigint NOT NULL',
+    'status text NOT NULL',
+    'leg text NOT NULL',
+    'reason text NOT NULL',
+    'reference text COLLATE "C" NOT NULL',
+    'account_id text COLLATE "C"',
+    'subject text COLLATE "C" UNIQUE',
+  ),
+  'CREATE INDEX ON breaks (store_id, id)',
+  'CREATE INDEX ON breaks (store_id, status, id)',
+  'CREATE INDEX ON breaks (reference)',
+  `CREATE INDEX ON breaks (store_id, expected) WHERE subject IS NOT NULL AND reason = 'missing_at_bank'`,
+);
