@@ -8,3 +8,4 @@ export * from './operations';
 export * from './payment';
 export * from './recorded-event';
 export * from './audit';
+export * from './demo';

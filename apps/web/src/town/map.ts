@@ -34,7 +34,12 @@ export const SHOP_SITES = {
 export type Service = keyof typeof SERVICE_SITES;
 export type Shop = keyof typeof SHOP_SITES;
 export type Building = Service | Shop;
-export type Place = Building | 'mailbag';
+export type Place = Building | 'mailbag' | 'bridge';
 
 export const SERVICES = Object.keys(SERVICE_SITES) as Service[];
-export const SITES: Record<Place, Point> = { ...SERVICE_SITES, ...SHOP_SITES, mailbag: { x: 331, y: 123 } };
+export const SITES: Record<Place, Point> = {
+  ...SERVICE_SITES,
+  ...SHOP_SITES,
+  mailbag: { x: 331, y: 123 },
+  bridge: { x: 370, y: 122 },
+};

@@ -104,7 +104,9 @@ async function startSystem(supervisor: Supervisor, options: UpOptions): Promise<
   if (demoPort) {
     console.error('Seeding the demo…');
     const demoUrl = keepApp('demo', 'demo', demoPort, { HOLDFAST_URL: url });
-    samples = JSON.parse(await firstAnswer('demo', `${demoUrl}/welcome`, dataDir)) as Samples;
+    samples = JSON.parse(
+      await firstAnswer('demo', `${demoUrl}/welcome`, dataDir, { authorization: `Bearer ${adminKey}` }),
+    ) as Samples;
   }
 
   const system = { url, adminKey, ...nats, databases, jaegerUrl: jaeger?.url, pid: process.pid };
@@ -120,10 +122,10 @@ async function startSystem(supervisor: Supervisor, options: UpOptions): Promise<
 }
 
 /** Asks until the answer is a success, and gives its body. */
-async function firstAnswer(name: string, url: string, dataDir: string): Promise<string> {
+async function firstAnswer(name: string, url: string, dataDir: string, headers = {}): Promise<string> {
   const notice = setInterval(() => console.error(`Still waiting for ${name}; see ${dataDir}/logs`), SLOW_START_MS);
   for (; ; await sleep(100)) {
-    const response = await fetch(url).catch(() => undefined);
+    const response = await fetch(url, { headers }).catch(() => undefined);
     const body = await response?.text().catch(() => undefined);
     if (!response?.ok || body === undefined) continue;
     clearInterval(notice);

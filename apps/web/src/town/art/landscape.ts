@@ -15,7 +15,7 @@ const PROPS = { k: INK, y: GOLD, w: CREAM, s: '#d8cebf', o: '#e8963a', b: '#b982
 // prettier-ignore
 const TREES = [
   [6, 84], [88, 80], [186, 78], [243, 82], [330, 80], [400, 76], [474, 72], [86, 118], [8, 164], [70, 164], [200, 166],
-  [336, 160], [412, 168], [440, 162], [468, 172], [470, 250], [404, 252],
+  [284, 166], [412, 168], [440, 162], [468, 172], [470, 250], [404, 252],
 ] as const;
 
 function paintSky(land: Picture): void {
@@ -70,7 +70,7 @@ function paintRiver(land: Picture): void {
   const next = scatter(11);
   for (let y = HORIZON; y < HEIGHT; y++) {
     const middle = Math.round(370 + 5 * Math.sin((y - POST_ROAD) / 21));
-    const reach = Math.round(Math.min(17 + (y - POST_ROAD) / 30, 5 + (y - HORIZON) / 4));
+    const reach = Math.round(Math.min(17 + (y - POST_ROAD) / 30, 2 + (y - HORIZON) / 3.5));
     land
       .box(middle - reach - 2, y, reach * 2 + 4, 1, '#dcc994')
       .box(middle - reach, y, reach * 2, 1, lighter(WATER, 0.25))
@@ -126,7 +126,7 @@ export function paintLandscape(): Picture {
   const land = new Picture(WIDTH, HEIGHT);
   for (const paint of [paintSky, paintMeadow, paintRoads, paintRiver, paintBridge, paintPasture]) paint(land);
   TREES.forEach(([x, y], index) => land.oval(x + 2, y - 1, 9, 3, SHADOW).stand(x, y, tree(index)));
-  for (const x of [184, 245, 398]) land.stamp(x - 2, SITES.bank.y - LAMP.length, LAMP, PROPS);
+  for (const x of [184, 245]) land.stamp(x - 2, SITES.bank.y - LAMP.length, LAMP, PROPS);
   for (const x of [132, 232]) land.stand(x, 152, Picture.of(BENCH, PROPS));
   return land;
 }

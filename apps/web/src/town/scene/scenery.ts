@@ -7,25 +7,20 @@ import { paintBarrier, paintBolt, paintCloud, paintRain, RAIN_FRAMES } from '../
 import { BRIDGE, HEIGHT, POST_ROAD, SITES, WIDTH, type Building, type Service } from '../map';
 import type { Stage } from './stage';
 
-export type BreakerState = 'closed' | 'open' | 'half_open';
-
 const STORM_X = 408;
-const GLOOM: Record<BreakerState, number> = { closed: 0, half_open: 0.12, open: 0.3 };
 
 /** What stays in its place: the land, the buildings, the mailbag and the weather. */
 export class Scenery {
   private readonly buildings = new Map<Building, Sprite>();
   private readonly mailbag: Sprite;
-  private readonly gloom: Sprite;
   private readonly barrier: Sprite;
-  private readonly cloud: Sprite;
-  private readonly downpour = new Container({ visible: false });
+  private readonly weather = new Container({ alpha: 0 });
   private readonly rain: Sprite;
-  private breaker: BreakerState = 'closed';
+  private isStormy = false;
   private isRaining = false;
 
   constructor(private readonly stage: Stage) {
-    const { ground, weather } = stage;
+    const { ground } = stage;
     const bottom = { x: WIDTH / 2, y: HEIGHT };
     stage.put(ground, stage.texture('land', paintLandscape), bottom).zIndex = 0;
     for (const building of BUILDINGS)
@@ -34,12 +29,11 @@ export class Scenery {
     this.barrier = stage.put(ground, stage.texture('barrier', paintBarrier), { x: BRIDGE.from + 10, y: POST_ROAD + 5 });
 
     const night = stage.texture('gloom', () => new Picture(WIDTH, HEIGHT).box(0, 0, WIDTH, HEIGHT, INK));
-    this.gloom = stage.put(weather, night, bottom);
-    weather.addChild(this.downpour);
-    this.rain = stage.put(this.downpour, this.rainfall(0), { x: STORM_X, y: 146 });
-    stage.put(this.downpour, stage.texture('bolt', paintBolt), { x: STORM_X - 30.5, y: 54 });
-    this.cloud = stage.put(weather, stage.texture('cloud', paintCloud), { x: STORM_X, y: 44 });
-    this.gloom.alpha = this.cloud.alpha = 0;
+    const weather = stage.sky.addChild(this.weather);
+    stage.put(weather, night, bottom).alpha = 0.25;
+    this.rain = stage.put(weather, this.rainfall(0), { x: STORM_X, y: 146 });
+    stage.put(weather, stage.texture('bolt', paintBolt), { x: STORM_X - 30.5, y: 54 });
+    stage.put(weather, stage.texture('cloud', paintCloud), { x: STORM_X, y: 44 });
     this.barrier.visible = false;
   }
 
@@ -53,7 +47,7 @@ export class Scenery {
     const { stage } = this;
     if (stage.isCalm) return;
     const start = { x: SITES[service].x + CHIMNEYS[service].x, y: SITES[service].y + CHIMNEYS[service].y + 1 };
-    const smoke = stage.put(stage.weather, stage.texture('smoke', paintSmoke), start);
+    const smoke = stage.put(stage.sky, stage.texture('smoke', paintSmoke), start);
     for (let step = 0; step < 8; step++) {
       smoke.position.set(start.x + Math.floor(step ** 2 / 8), start.y - step * 2);
       smoke.alpha = 0.9 - step / 10;
@@ -68,22 +62,20 @@ export class Scenery {
     this.stage.redraw();
   }
 
-  showBreaker(state: BreakerState): void {
-    if (state === this.breaker) return;
-    this.breaker = state;
-    this.barrier.visible = this.downpour.visible = state === 'open';
-    const [gloom, cloud] = [this.gloom.alpha, this.cloud.alpha];
+  showStorm(isStormy: boolean): void {
+    if (isStormy === this.isStormy) return;
+    this.isStormy = this.barrier.visible = isStormy;
+    const { weather } = this;
+    const from = weather.alpha;
     void this.stage.move(900, (share) => {
-      if (this.breaker !== state) return;
-      this.gloom.alpha = gloom + (GLOOM[state] - gloom) * share;
-      this.cloud.alpha = cloud + (Number(state !== 'closed') - cloud) * share;
+      if (this.isStormy === isStormy) weather.alpha = from + (Number(isStormy) - from) * share;
     });
     if (!this.isRaining) void this.keepRaining();
   }
 
   private async keepRaining(): Promise<void> {
     this.isRaining = true;
-    for (let frame = 0; this.breaker === 'open' && !this.stage.isCalm; frame++) {
+    for (let frame = 0; this.isStormy && !this.stage.isCalm; frame++) {
       this.rain.texture = this.rainfall(frame % RAIN_FRAMES);
       this.stage.redraw();
       await this.stage.pause(90);

@@ -23,8 +23,9 @@ export class Stage {
   private readonly root = new Container();
   /** Sorted, so that what is nearer covers what is farther. */
   readonly ground = this.root.addChild(new Container({ sortableChildren: true }));
-  readonly weather = this.root.addChild(new Container());
+  readonly sky = this.root.addChild(new Container());
   readonly air = this.root.addChild(new Container());
+  readonly speech = this.root.addChild(new Container());
   private readonly textures = new Map<string, Texture>();
   private readonly motions = new Set<Motion>();
   private readonly sizes: ResizeObserver;
