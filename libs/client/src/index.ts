@@ -1,3 +1,3 @@
 export { createClient, HoldfastClient, newIdempotencyKey, type Answer, type ClientOptions } from './client';
 export { HoldfastError, type Problem } from './error';
-export type { Method, PathsOf, RequestOptions, ResultOf, Schemas, SendOptions } from './routes';
+export type { ItemOf, Method, PathsOf, RequestOptions, ResultOf, Schemas, SendOptions } from './routes';

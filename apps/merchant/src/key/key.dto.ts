@@ -15,13 +15,15 @@ export class ApiKey {
   @Text() name!: string;
   @Text() last4!: string;
   @Time() createdAt!: string;
+  @Text({ optional: true }) createdBy?: string;
   @Time({ optional: true }) revokedAt?: string;
+  @Text({ optional: true }) revokedBy?: string;
 }
 
 export class NewApiKey extends ApiKey {
   @Text({ description: 'Only this reply shows it.' }) apiKey!: string;
 }
 
-export function keyView({ id, storeId, role, name, last4, createdAt, revokedAt }: KeyState): ApiKey {
-  return { id, storeId, role, name, last4, createdAt, revokedAt };
+export function keyView({ id, storeId, role, name, last4, createdAt, createdBy, revokedAt, revokedBy }: KeyState): ApiKey {
+  return { id, storeId, role, name, last4, createdAt, createdBy, revokedAt, revokedBy };
 }

@@ -12,7 +12,9 @@ export interface NewKey {
 export interface KeyState extends NewKey {
   readonly storeId: string;
   readonly createdAt: string;
+  readonly createdBy?: string;
   readonly revokedAt?: string;
+  readonly revokedBy?: string;
 }
 
 type KeyEvent = ({ type: 'KeyIssued'; storeId: string } & Omit<NewKey, 'id'>) | { type: 'KeyRevoked' };
@@ -20,10 +22,10 @@ type KeyEvent = ({ type: 'KeyIssued'; storeId: string } & Omit<NewKey, 'id'>) | 
 export const Keys = defineAggregate<KeyState, KeyEvent>({
   name: 'key',
   table: 'keys',
-  evolve(key, event, { streamId, time }) {
-    if (event.type === 'KeyRevoked') return { ...existing(key), revokedAt: time };
+  evolve(key, event, { streamId, time, actor }) {
+    if (event.type === 'KeyRevoked') return { ...existing(key), revokedAt: time, revokedBy: actor ?? undefined };
     const { type, ...issued } = event;
-    return { ...issued, id: streamId, createdAt: time };
+    return { ...issued, id: streamId, createdAt: time, createdBy: actor ?? undefined };
   },
   lookups: ({ keyHash, revokedAt }) => ({ key_hash: revokedAt ? null : keyHash }),
 });

@@ -61,21 +61,16 @@ export class WebhookEndpoint {
   @Time({ optional: true }) previousSecretExpiresAt?: string;
   @Time() createdAt!: string;
   @Text({ nullable: true }) createdBy!: string | null;
+  @Time({ optional: true }) updatedAt?: string;
+  @Text({ optional: true, nullable: true, description: 'Null if it was disabled by answering 410.' }) updatedBy?: string | null;
 }
 
 export class WebhookEndpointWithSecret extends WebhookEndpoint {
   @Text({ description: 'Verifies its deliveries. Only this reply shows it.' }) secret!: string;
 }
 
-export function endpointView({
-  id,
-  url,
-  events,
-  description,
-  enabled,
-  previous,
-  createdAt,
-  createdBy,
-}: Endpoint): WebhookEndpoint {
-  return { id, url, events, description, enabled, previousSecretExpiresAt: previous?.expiresAt, createdAt, createdBy };
+export function endpointView(endpoint: Endpoint): WebhookEndpoint {
+  const { id, url, events, description, enabled, previous, createdAt, createdBy, updatedAt, updatedBy } = endpoint;
+  const previousSecretExpiresAt = previous?.expiresAt;
+  return { id, url, events, description, enabled, previousSecretExpiresAt, createdAt, createdBy, updatedAt, updatedBy };
 }

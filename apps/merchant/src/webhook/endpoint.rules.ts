@@ -27,6 +27,8 @@ export interface Endpoint extends EndpointSettings {
   readonly previous?: { readonly sealedSecret: string; readonly expiresAt: string };
   readonly createdAt: string;
   readonly createdBy: string | null;
+  readonly updatedAt?: string;
+  readonly updatedBy?: string | null;
 }
 
 /** All of a store's endpoints are one stream, so that one read tells a whole batch of notices where to go. */
@@ -46,8 +48,10 @@ export const Rosters = defineAggregate<Roster, RosterEvent>({
   name: 'webhook-roster',
   table: 'webhook_rosters',
   evolve({ endpoints } = { endpoints: [] }, event, { time, actor }) {
+    // A 410 comes in the name of whichever key made the sale, but that key did not ask for it.
+    const updatedBy = event.type === 'EndpointReportedGone' ? null : actor;
     const changed = (change: (endpoint: Endpoint) => Partial<Endpoint>) => ({
-      endpoints: endpoints.map((each) => (each.id === event.endpointId ? { ...each, ...change(each) } : each)),
+      endpoints: endpoints.map((each) => (each.id === event.endpointId ? { ...each, ...change(each), updatedAt: time, updatedBy } : each)),
     });
     switch (event.type) {
       case 'EndpointAdded': {
