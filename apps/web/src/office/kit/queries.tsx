@@ -24,13 +24,19 @@ export function useGet<Path extends GetPath>(
   return useQuery({
     queryKey: [...LIVE_KEY, use(StoreContext)?.id, path, options],
     // The signature above has checked the options; the compiler cannot follow a path that is still generic.
-    queryFn: ({ signal }) => api.get<GetPath>(path, { ...options, signal }),
+    queryFn: ({ signal }) => api.get<GetPath>(path, { ...(options as object), signal }),
     enabled,
   }) as UseQueryResult<ResultOf<'get', Path>>;
 }
 
 /** Shows the loading and error states. Data that could not be refreshed stays, with a warning, and so does an open form. */
-export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }) {
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}) {
   const { data, error, refetch } = query;
   if (data === undefined) {
     if (!error) return <Loading />;

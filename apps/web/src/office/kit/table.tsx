@@ -19,7 +19,12 @@ export interface TableProps<Row> {
 
 const classOf = ({ isEnd, isExtra }: Column<never>) => [isEnd && 'end', isExtra && 'extra'].filter(Boolean).join(' ');
 
-export function Table<Row extends object>({ name, columns, linkOf, rows }: TableProps<Row> & { rows: readonly Row[] }) {
+export function Table<Row extends object>({
+  name,
+  columns,
+  linkOf,
+  rows,
+}: TableProps<NoInfer<Row>> & { rows: readonly Row[] }) {
   return (
     <div className="panel table">
       <table aria-label={name}>
