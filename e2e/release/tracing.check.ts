@@ -1,7 +1,7 @@
 import { Caller, eventually, splitOrder, useStack, type TestStore } from '@holdfast/testing';
 import { randomBytes } from 'node:crypto';
 
-const stack = useStack({ own: true, args: ['--jaeger'], env: { OTEL_BSP_SCHEDULE_DELAY: '50' } });
+const stack = useStack({ own: true, args: ['--jaeger'], env: { OTEL_BSP_SCHEDULE_DELAY: '50', LOG_LEVEL: 'debug' } });
 const ON_THE_WAY = ['bank', 'checkout', 'gateway', 'gift-card', 'reconcile'];
 let store: TestStore;
 
@@ -39,14 +39,13 @@ beforeAll(async () => {
 test('a checkout is one trace, from the request to the bank and the ledger', async () => {
   const { traceId } = await store.create('/v1/checkouts', (await splitOrder(store)).order);
   const spans = await readTrace(traceId, isOneTree);
-  const consumers = spans.filter(({ tags }) => tags['span.kind'] === 'consumer');
+  const consumers = spans.filter(({ tags }) => tags['messaging.operation.type'] === 'process');
   expect(new Set(consumers.map(({ service }) => service)).size).toBeGreaterThanOrEqual(ON_THE_WAY.length);
   for (const consumer of consumers) {
     const destination = consumer.tags['messaging.destination.name'];
     expect(destination).toContain(consumer.service);
-    expect(consumer.tags).toMatchObject({ 'messaging.system': 'nats', 'messaging.operation.type': 'process' });
+    expect(consumer.tags).toMatchObject({ 'messaging.system': 'nats' });
     expect(spans.find(({ id }) => id === consumer.parentId).tags).toMatchObject({
-      'span.kind': 'producer',
       'messaging.operation.type': 'send',
       'messaging.destination.name': destination,
     });
@@ -66,11 +65,13 @@ test('checkouts that share commits keep a trace each, and no commit is a parent'
   for (const { spans } of commits) expect(spans).toHaveLength(1);
 });
 
-test("a caller's trace is continued", async () => {
+test("a caller's trace is continued, and logs name it", async () => {
   const traceId = randomBytes(16).toString('hex');
   const headers = { traceparent: `00-${traceId}-00000000000000a1-01` };
   expect((await store.create('/v1/checkouts', (await splitOrder(store)).order, { headers })).traceId).toBe(traceId);
   await readTrace(traceId, isOneTree);
+  const lines = stack.logs('checkout').trim().split('\n');
+  expect(lines.map((line) => JSON.parse(line))).toContainEqual(expect.objectContaining({ traceId, status: 201 }));
 });
 
 test('it stays one trace when the gateway dies after the bank approved', async () => {

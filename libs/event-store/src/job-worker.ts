@@ -130,7 +130,11 @@ export class JobWorker {
         .get(kind)!
         .run(payload, { key: id.slice(kind.length + 1), run: runs, origin });
       const refusal = await this.runner.finishJob(job, command ?? NO_CHANGE, origin);
-      if (refusal) log.warn({ job: id, code: refusal.code }, 'the result of a job was refused');
+      if (refusal)
+        log.warn(
+          { job: id, code: refusal.code, traceId: traceIdOf(origin.traceparent) },
+          'the result of a job was refused',
+        );
       span.end();
     } catch (err) {
       span.end(undefined, err);

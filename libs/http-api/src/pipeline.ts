@@ -1,7 +1,7 @@
 import type { Answer, Runner } from '@holdfast/event-store';
 import { isRefusal } from '@holdfast/rules';
 import type { Keyring } from '@holdfast/secrets';
-import { acceptTraceparent, metrics, SpanKind, startSpan } from '@holdfast/telemetry';
+import { acceptTraceparent, log, metrics, SpanKind, startSpan, traceIdOf } from '@holdfast/telemetry';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Histogram } from 'prom-client';
 import type { Authenticator } from './authenticator';
@@ -54,10 +54,11 @@ export class Pipeline {
       else if (result instanceof RawReply) reply.status(result.status).headers(result.headers).send(result.body);
       else reply.status(route.status).send(result);
     } catch (error) {
-      sendProblem(reply, error);
+      sendProblem(reply, error, traceIdOf(span.traceparent));
     }
     const status = reply.statusCode;
     span.end({ 'http.request.method': method, 'http.route': path, 'http.response.status_code': status }, status >= 500);
+    log.debug({ method, route: path, status, traceId: traceIdOf(span.traceparent) }, 'answered');
     requestSeconds.observe({ method, route: path, status }, (performance.now() - startedAtMs) / 1000);
   }
 

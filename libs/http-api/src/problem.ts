@@ -50,7 +50,7 @@ export function requireCurrency(store: { currency: string }, currency: string): 
     throw new Problem(400, 'currency_mismatch', `This store trades in ${store.currency}, not ${currency}.`);
 }
 
-function problemOf(error: unknown): Problem {
+function problemOf(error: unknown, traceId?: string): Problem {
   if (error instanceof Problem) return error;
   if (isOutage(error)) {
     const cause = error instanceof Unavailable ? error.message : 'The database is away.';
@@ -69,7 +69,7 @@ function problemOf(error: unknown): Problem {
   } = (error ?? {}) as { statusCode?: number; status?: number; message?: string };
   if (status === 404) return new Problem(404, 'not_found', 'No such route.');
   if (status && status >= 400 && status < 500) return new Problem(status, 'invalid_request', message);
-  log.error({ err: error }, 'a request failed');
+  log.error({ err: error, traceId }, 'a request failed');
   return new Problem(
     500,
     'internal_error',
@@ -77,8 +77,8 @@ function problemOf(error: unknown): Problem {
   );
 }
 
-export function sendProblem(reply: FastifyReply, error: unknown): void {
-  const { status, code, message, extra } = problemOf(error);
+export function sendProblem(reply: FastifyReply, error: unknown, traceId?: string): void {
+  const { status, code, message, extra } = problemOf(error, traceId);
   if (extra?.retryAfterSeconds) reply.header('retry-after', extra.retryAfterSeconds);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   reply

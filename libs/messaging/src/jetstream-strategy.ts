@@ -8,7 +8,7 @@ import {
   type Runner,
 } from '@holdfast/event-store';
 import type { Command } from '@holdfast/rules';
-import { isTracing, log, SpanKind, startSpan, type Span } from '@holdfast/telemetry';
+import { isTracing, log, SpanKind, startSpan, traceIdOf, type Span } from '@holdfast/telemetry';
 import type { CustomTransportStrategy } from '@nestjs/microservices';
 import type { Msg, Subscription } from 'nats';
 import type { Bus } from './bus';
@@ -143,7 +143,7 @@ export class JetStreamStrategy extends InvokingServer implements CustomTransport
       span.end();
     } catch (err) {
       span.end(undefined, err);
-      log.warn({ err, type: event.type }, 'a call failed, and gets no answer');
+      log.warn({ err, type: event.type, traceId: traceIdOf(span.traceparent) }, 'a call failed, and gets no answer');
     }
   }
 

@@ -36,8 +36,8 @@ export async function startJaeger(supervisor: Supervisor, command: string): Prom
     args.push(`--processor.${processor}.server-host-port=${await address()}`);
 
   const url = `http://${query}`;
-  // Its traces of itself would go to a fixed port, which may be another program's.
-  const options = { env: { JAEGER_DISABLED: 'true' } };
+  // Both use fixed ports, which may be another program's: its traces of itself, and later versions' OTLP receiver.
+  const options = { env: { JAEGER_DISABLED: 'true', COLLECTOR_OTLP_ENABLED: 'false' } };
   supervisor.keep({ name: 'jaeger', tier: 'server', command, args, options });
   return {
     url,
