@@ -2,4 +2,6 @@ import type { FeatureBench } from '../feature-bench';
 
 export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> = {
   'captures-and-refunds': () => import('./captures-and-refunds'),
+  'audit-and-replay': () => import('./audit-and-replay'),
+  ledger: () => import('./ledger'),
 };

@@ -3,8 +3,8 @@ import { connect, type ConnectionOptions } from '../system/connect';
 /** An audit reads every record, so it gets as long as it needs. */
 const PATIENT = { timeoutMs: 0, retryForMs: 10_000 };
 
-export async function audit(options: ConnectionOptions & { json?: boolean }): Promise<void> {
-  const report = await connect(options).get('/v1/audit', PATIENT);
+export async function audit(options: ConnectionOptions & { json?: boolean; maxAge?: number }): Promise<void> {
+  const report = await connect(options).get('/v1/audit', { ...PATIENT, query: { maxAgeSeconds: options.maxAge } });
   if (!report.ok) process.exitCode = 1;
   if (options.json) return console.log(JSON.stringify(report, null, 2));
 

@@ -11,6 +11,7 @@ export function addBooksCommands(program: Command): void {
   withConnectionOptions(program.command('audit'))
     .description('check that the services, the ledgers and the bank agree; exits with 1 if they do not')
     .option('--json', 'print the report as JSON')
+    .option('--max-age <seconds>', 'accept a report that ended at most this long ago, or the one being made', Number)
     .action(audit);
 
   program

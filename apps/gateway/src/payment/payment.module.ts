@@ -21,10 +21,11 @@ import { PaymentController } from './payment.controller';
 import { PaymentRow } from './payment.entity';
 import { PaymentHandlers } from './payment.handlers';
 import { Payments } from './payment.rules';
+import { UnknownMetrics } from './unknown-metrics';
 
 @Feature({
   controllers: [PaymentController, PaymentHandlers, PaymentRefundController, ProcessorHandlers, RiskHandlers, BreakerController, OfflineController, StripeWebhookController],
-  providers: [Breakers, Processors, Intake, Hints, OfflineMetrics],
+  providers: [Breakers, Processors, Intake, Hints, OfflineMetrics, UnknownMetrics],
   entities: [PaymentRow, RefundRow, OfflineQueueRow, ListedCardRow],
   migrations: [PaymentTables],
   aggregates: [Payments, Refunds, Velocities, OfflineQueues, CardLists, ListedCards],
