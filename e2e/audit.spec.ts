@@ -1,4 +1,5 @@
 import { AUDIT_CHECKS, SERVICES, type ServiceName } from '@holdfast/contracts';
+import { MAX_AMOUNT } from '@holdfast/money';
 import { eventually, useStack, type Json } from '@holdfast/testing';
 import { MixedTrade } from './mixed-trade';
 
@@ -186,5 +187,25 @@ describe('holdfast replay', () => {
       status: 0,
       stdout: expect.stringContaining('All checks passed'),
     });
+  });
+
+  // Last, because no other service knows of these entries.
+  it('builds a ledger whose balance past 2^53 is exact, and whose export misses nothing between pages', async () => {
+    const store = await stack.newStore();
+    const postings = [
+      { account: 'bank', amount: MAX_AMOUNT },
+      { account: 'sales', amount: -MAX_AMOUNT },
+    ];
+    await stack.sql(
+      'reconcile',
+      `INSERT INTO events (time, version, schema_version, stream, aggregate, type, store_id, correlation_id, cause, traceparent, data)
+       SELECT date_trunc('second', now()) - n / 700 * interval '1 hour', 1, 1, 'old_' || n, 'entry', 'EntryPosted', $1, 'old', '', '', $2
+       FROM generate_series(1, 9011) AS n`,
+      [store.id, { kind: 'correction', currency: 'USD', postings }],
+    );
+    expect((await stack.cli(['replay', 'reconcile', '--data-dir', stack.dataDir])).status).toBe(0);
+    expect((await store.get('/v1/ledger/balances')).text).toContain('"balance":-9010999999990989}');
+    const exported = (await store.get('/v1/ledger/export?format=hledger')).text.match(/old_\d+/g)!;
+    expect([exported.length, new Set(exported).size]).toEqual([9011, 9011]);
   });
 });

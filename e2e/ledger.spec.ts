@@ -1,4 +1,4 @@
-import { fromMajorUnits, MAX_AMOUNT } from '@holdfast/money';
+import { fromMajorUnits } from '@holdfast/money';
 import { eventually, useStack, type Json, type TestStore } from '@holdfast/testing';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
@@ -49,20 +49,6 @@ describe('the ledger', () => {
     expect(await balances(other)).toEqual({});
     expect(await entries(other, `&checkoutId=${sale.id}`)).toEqual([]);
     expect((await other.get(`/v1/ledger/entries/${posted[0].id}`)).status).toBe(404);
-  });
-
-  it('keeps a balance past 2^53 exact', async () => {
-    const store = await stack.newStore();
-    for (let batch = 0; batch < 10; batch++)
-      await store.create('/v1/gift-cards/bulk', {
-        count: 901 + Number(batch === 0),
-        amount: MAX_AMOUNT,
-        currency: 'USD',
-      });
-    const total = 9011n * BigInt(MAX_AMOUNT);
-    await eventually(async () => expect((await store.get('/v1/ledger/balances')).text).toContain(`:-${total}}`));
-    const { text } = await store.get('/v1/ledger/export');
-    expect(new Set(parse<Json>(text.trim(), { header: true }).data.map(({ entry }) => entry)).size).toBe(9011);
   });
 
   it.each([

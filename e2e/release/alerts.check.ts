@@ -75,6 +75,6 @@ describe('the alert rules', () => {
     writeFileSync(join(folder, 'tests.yml'), JSON.stringify({ rule_files: [RULES], tests }));
     const run = spawnSync('promtool', ['test', 'rules', 'tests.yml'], { cwd: folder, encoding: 'utf8' });
     rmSync(folder, { recursive: true });
-    expect(run.error ?? run.stdout + run.stderr).toContain('SUCCESS');
+    expect(run.error?.message ?? run.stdout + run.stderr).toContain('SUCCESS');
   });
 });
