@@ -34,6 +34,22 @@ export function chargeStep({ type }: Pick<ProcessorChoice, 'type'>, currency: st
   return exponentOf(currency) === 3 ? 10 : 10 ** Math.max(0, -shiftOf(currency));
 }
 
+/** A charge is zero, or at least `minimum` and a multiple of `step`. */
+export interface ChargeLimits {
+  readonly minimum: number;
+  readonly step?: number;
+}
+
+export function chargeLimitsOf(processor: ProcessorChoice, currency: string): ChargeLimits {
+  const step = chargeStep(processor, currency);
+  return { minimum: minimumCharge(processor, currency), step: step > 1 ? step : undefined };
+}
+
+/** How much more than `charge` the card must pay, and so how much less the gift cards, for the processor to take it. */
+export function shortfallOf(charge: number, { minimum, step = 1 }: ChargeLimits): number {
+  return charge === 0 ? 0 : Math.ceil(Math.max(charge, minimum) / step) * step - charge;
+}
+
 /** Throws rather than round. */
 export function toStripeAmount(amount: number, currency: string): number {
   if (amount % chargeStep({ type: 'stripe' }, currency) !== 0)

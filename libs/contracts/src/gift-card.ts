@@ -1,4 +1,5 @@
 import { defineMessage } from './channels';
+import type { ChargeLimits } from './charge-limits';
 
 export interface GiftTender {
   readonly codeHash: string;
@@ -35,9 +36,9 @@ export const ReserveGifts = defineMessage<{
   tenders: readonly GiftTender[];
   /**
    * Absent without a bank card: the gift cards must then give all of `amount`. The bank card pays `base` plus what the
-   * gift cards leave of `amount`, and that must come to zero or to at least `minimum`.
+   * gift cards leave of `amount`, and that must come to a charge within the limits.
    */
-  card?: { base: number; minimum: number };
+  card?: { base: number } & ChargeLimits;
   /** The backstop, RFC 3339. */
   expiresAt: string;
   shopperId?: string;

@@ -1,3 +1,4 @@
+import { chargeLimitsOf } from '@holdfast/contracts';
 import { change, Route, type Call, type Change } from '@holdfast/http-api';
 import { newId } from '@holdfast/ids';
 import { existing } from '@holdfast/rules';
@@ -54,10 +55,10 @@ export class CheckoutController {
     body: CaptureCheckout,
     status: 200,
   })
-  capture({ id, body }: Call<CaptureCheckout>): Change {
+  capture({ id, body, store }: Call<CaptureCheckout>): Change {
     return change({
       resourceId: id,
-      command: captureCheckout(id, body.amount),
+      command: captureCheckout(id, body.amount, chargeLimitsOf(store.terms.processor, store.currency)),
       reply: (streams) => paymentReply(existing(streams.get(Checkouts, id)), 200),
       location,
     });

@@ -1,3 +1,4 @@
+import type { ChargeLimits } from '@holdfast/contracts';
 import {
   invalidField,
   isRefusal,
@@ -103,7 +104,7 @@ function isCaptureUnderWay({ tenders, failure }: CheckoutState): boolean {
   return !failure && tenders.some(({ captured }) => captured !== undefined);
 }
 
-export function captureCheckout(id: string, wanted: number | undefined): Command {
+export function captureCheckout(id: string, wanted: number | undefined, limits: ChargeLimits): Command {
   return onCheckout(id, (checkout, nowMs) => {
     if (checkout.step === 'completed' || isCaptureUnderWay(checkout)) return ALREADY_CAPTURED;
     if (checkout.step !== 'authorized')
@@ -119,7 +120,9 @@ export function captureCheckout(id: string, wanted: number | undefined): Command
       return refuse('conflict', 'capture_exceeds_authorized', `At most ${checkout.amount} can be captured.`);
     if (amount < totalOf(checkout.sold))
       return invalidField('amount', `must cover the ${totalOf(checkout.sold)} of gift cards that the checkout sells`);
-    const amounts = captureShares(checkout, amount);
+    const amounts = captureShares(checkout, amount, limits);
+    if (!amounts)
+      return refuse('conflict', 'amount_too_small', "The processor would not take the card's share of that amount.");
     return [unschedule(ExpireAuthorization, id), ...advance(checkout, { type: 'CaptureRequested', amounts }, nowMs)];
   });
 }

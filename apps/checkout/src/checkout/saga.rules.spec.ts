@@ -85,9 +85,25 @@ describe('the saga', () => {
   });
 
   it('lets a cancel lose once a capture has begun', () => {
-    const bench = started({ capture: 'manual' }, held, reported('authorized'), captureCheckout(checkoutId, 2500));
+    const bench = started(
+      { capture: 'manual' },
+      held,
+      reported('authorized'),
+      captureCheckout(checkoutId, 2500, { minimum: 1 }),
+    );
     expect(bench.when(cancel).refusal.code).toBe('already_captured');
     expect(bench.when(saga.giftsPinned(checkoutId)).sent(CapturePayment)[0].amount).toBe(499);
+  });
+
+  it.each([
+    [2021, { minimum: 50 }, [1971, 50]],
+    [2504, { minimum: 50, step: 10 }, [1994, 510]],
+    [2001, { minimum: 50 }, [2001, 0]],
+    [2021, { minimum: 3000 }, undefined],
+  ])('captures %i so that the processor takes the card share, within %j', (amount, limits, amounts) => {
+    const bench = started({ capture: 'manual' }, held, reported('authorized'));
+    const { events, refusal } = bench.when(captureCheckout(checkoutId, amount, limits));
+    expect(events[0]?.amounts ?? refusal.code).toEqual(amounts ?? 'amount_too_small');
   });
 
   it('refuses a checkout whose cancellation came first', () => {
@@ -119,7 +135,7 @@ describe('the saga', () => {
       ...[saga.giftsPinned, saga.giftsLost, saga.giftsReleased, saga.expireAuthorization].map((rule) =>
         rule(checkoutId),
       ),
-      captureCheckout(checkoutId, 3001),
+      captureCheckout(checkoutId, 3001, { minimum: 1 }),
       cancel,
     ];
     const histories = fc.array(fc.constantFrom(...answers.keys()), { maxLength: 30, size: 'max' });
@@ -199,6 +215,11 @@ describe("a till's sale whose online attempt is still running", () => {
       { paymentId: 'pay_2', approvedByTill: {} },
     ]);
     expect(bench.when(playBackSale('chk_3', sale)).effects).toEqual([]);
+  });
+
+  it('does not wait for a challenge that nobody will answer', () => {
+    const bench = started({ tenders: [card] }, playBackSale('chk_2', sale));
+    expect(bench.when(reported('requires_action')).sent(ReversePayment)).toHaveLength(1);
   });
 
   it('cannot force more than the floor limit through', () => {

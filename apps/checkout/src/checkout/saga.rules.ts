@@ -2,6 +2,7 @@ import {
   AUTHORIZATION_LIFE_MS,
   AuthorizePayment,
   CapturePayment,
+  chargeLimitsOf,
   CommitGifts,
   MoneyMoved,
   Notify,
@@ -41,7 +42,7 @@ import {
   type Step,
 } from './checkout.rules';
 import { checkoutView } from './checkout.view';
-import { giftLimitOf, minimumChargeOf } from './shares.rules';
+import { giftLimitOf } from './shares.rules';
 
 // The saga. Entering a step sends one command, in the commit that records the step; its answer moves the saga on. So the
 // windows for a crash are the steps themselves, and an answer that comes twice or late finds another step and does nothing.
@@ -136,7 +137,7 @@ function enter(checkout: CheckoutState, nowMs: number): Effect[] {
 
 function reserveGifts(checkout: CheckoutState, nowMs: number): Effect {
   const { id: checkoutId, amount, currency, capture, sold, shopperId } = checkout;
-  const { tenders } = checkout.offer!;
+  const { tenders, terms } = checkout.offer!;
   const { giftLimit, cardBase } = giftLimitOf({ amount, tenders, sold });
   return send(ReserveGifts, {
     checkoutId,
@@ -147,7 +148,7 @@ function reserveGifts(checkout: CheckoutState, nowMs: number): Effect {
         ? [{ codeHash: tender.codeHash, pinHash: tender.pinHash, amount: tender.amount }]
         : [],
     ),
-    card: tenders.some(isCard) ? { base: cardBase, minimum: minimumChargeOf(checkout) } : undefined,
+    card: tenders.some(isCard) ? { base: cardBase, ...chargeLimitsOf(terms.processor, currency) } : undefined,
     expiresAt: timeOf(nowMs + HOLD_LIFE_MS + (capture === 'manual' ? AUTHORIZATION_LIFE_MS : 0)),
     shopperId,
   });
@@ -237,8 +238,14 @@ export function giftsRefused({ checkoutId, tender, ...failure }: NonNullable<typ
 
 export function paymentReported(report: PaymentReport): Command {
   const { checkoutId, status, offline, captureBefore, nextAction } = report;
-  if (status === 'requires_action')
-    return react(checkoutId, { charging: record({ type: 'ChallengeRequired', nextAction: nextAction! }) });
+  if (status === 'requires_action') {
+    // Once a till has approved the sale by itself, the shopper has left and nobody will answer.
+    const challenge = (checkout: CheckoutState, nowMs: number) =>
+      checkout.tillSale
+        ? abandon(checkout, CANCELED, 'reversing', nowMs)
+        : advance(checkout, { type: 'ChallengeRequired', nextAction: nextAction! }, nowMs);
+    return react(checkoutId, { charging: challenge });
+  }
   if (status === 'declined' || status === 'voided') return cardGone(report);
 
   const approve = (checkout: CheckoutState, nowMs: number) =>

@@ -1,4 +1,4 @@
-import { minimumCharge } from '@holdfast/contracts';
+import { shortfallOf, type ChargeLimits } from '@holdfast/contracts';
 import { fillInOrder, sumOf } from '@holdfast/money';
 import {
   capturedOf,
@@ -18,10 +18,6 @@ export function giftLimitOf({ amount, tenders, sold }: Pick<Order, 'amount' | 't
   return { giftLimit, cardBase: amount - external - giftLimit };
 }
 
-export function minimumChargeOf({ currency, offer }: CheckoutState): number {
-  return minimumCharge(offer!.terms.processor, currency);
-}
-
 /** Pours an amount into the tenders, kind by kind, each up to its room. */
 function pour(amount: number, tenders: readonly Tender[], rooms: readonly number[], kinds: readonly (typeof isGift)[]) {
   const places = kinds.flatMap((isKind) => tenders.flatMap((tender, index) => (isKind(tender) ? [index] : [])));
@@ -32,11 +28,23 @@ function pour(amount: number, tenders: readonly Tender[], rooms: readonly number
   return tenders.map((_tender, index) => poured[places.indexOf(index)] ?? 0);
 }
 
-/** A capture takes gift value first, though not for the cards that it sells; then cash and the like; then the card. */
-export function captureShares({ tenders, sold }: CheckoutState, amount: number): number[] {
+/**
+ * A capture takes gift value first, though not for the cards that it sells; then cash and the like; then the card. The
+ * gift cards give less where the processor would not take the card's share. Undefined if even that does not help.
+ */
+export function captureShares(
+  { tenders, sold }: CheckoutState,
+  amount: number,
+  limits: ChargeLimits,
+): number[] | undefined {
   const rooms = tenders.map((tender) => tender.amount);
-  const gifts = pour(amount - totalOf(sold), tenders, rooms, [isGift]);
-  return pour(amount - sumOf(gifts), tenders, rooms, [isExternal, isCard]).map((share, index) => share + gifts[index]!);
+  const giftPart = sumOf(pour(amount - totalOf(sold), tenders, rooms, [isGift]));
+  const card = tenders.findIndex(isCard);
+  const shortfall = shortfallOf(pour(amount - giftPart, tenders, rooms, [isExternal, isCard])[card] ?? 0, limits);
+  const gifts = pour(giftPart - shortfall, tenders, rooms, [isGift]);
+  const others = pour(amount - giftPart + shortfall, tenders, rooms, [isExternal, isCard]);
+  const shares = gifts.map((share, index) => share + others[index]!);
+  return sumOf(shares) === amount ? shares : undefined;
 }
 
 export function refundableOf(tender: Tender): number {

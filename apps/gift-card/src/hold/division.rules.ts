@@ -1,4 +1,4 @@
-import type { GiftFailureCode } from '@holdfast/contracts';
+import { shortfallOf, type ChargeLimits, type GiftFailureCode } from '@holdfast/contracts';
 import { fillInOrder, sumOf } from '@holdfast/money';
 
 export interface GiftFailure {
@@ -12,7 +12,7 @@ export interface GiftFailure {
 export function divide(
   amount: number,
   offers: readonly { available: number; exactly?: number }[],
-  bankCard?: { base: number; minimum: number },
+  bankCard?: { base: number } & ChargeLimits,
 ): number[] | GiftFailure {
   const short = offers.findIndex(({ available, exactly = 0 }) => exactly > available);
   if (short >= 0) return { code: 'insufficient_funds', detail: 'The gift card has less than that.', tender: short };
@@ -21,12 +21,16 @@ export function divide(
 
   const capacities = offers.map(({ available, exactly }) => (exactly === undefined ? available : 0));
   let given = Math.min(open, sumOf(capacities));
-  if (!bankCard && given < open) return { code: 'insufficient_tender', detail: 'The gift cards do not cover the total.' };
+  if (!bankCard && given < open)
+    return { code: 'insufficient_tender', detail: 'The gift cards do not cover the total.' };
   if (bankCard) {
     const charge = bankCard.base + open - given;
-    if (charge > 0 && charge < bankCard.minimum) given -= bankCard.minimum - charge;
+    given -= shortfallOf(charge, bankCard);
     if (given < 0)
-      return { code: 'amount_too_small', detail: `The card would pay less than its minimum of ${bankCard.minimum}.` };
+      return {
+        code: 'amount_too_small',
+        detail: `The card would pay ${charge}, which is less than its processor takes.`,
+      };
   }
   return fillInOrder(given, capacities).map((share, index) => offers[index]!.exactly ?? share);
 }
