@@ -119,67 +119,89 @@ describe('direct card payments', () => {
 });
 
 describe('a bank outage', () => {
-  it('opens the breaker, stands in within the limits, and plays back once when the bank returns', async () => {
-    const offline = { floorLimit: 2000, totalLimit: 6000, maxAgeSeconds: 3600 };
-    const { store, bankId, pay, setBank } = await shop({ offline });
-    const strict = await stack.newStore({ bankId });
-    const [sent, rich, poor, stolen] = await Promise.all([10_000, 10_000, 100, 10_000].map((n) => store.bankCard(n)));
-    const breaker = async () => (await stack.admin.get('/v1/breakers')).body.data.find((one) => one.bankId === bankId);
-    const statusOf = async ({ body }) => (await store.get(`/v1/payments/${body.id}`)).body.status;
-
-    const before = (await store.get('/v1/offline/policy')).body;
-    expect(before.limits).toMatchObject(offline);
-    await stack.admin.post(`/v1/bank/cards/${stolen.id}/report`, { reason: 'stolen' });
-    await eventually(async () => {
-      const { listed } = (await store.get(`/v1/offline/policy?cursor=${before.nextCursor}`)).body;
-      expect(listed).toContain(createHash('sha256').update(stolen.token).digest('hex'));
-    });
-
+  it.concurrent('retries a lost answer under the same bank key', async () => {
+    const { store, pay, setBank } = await shop();
+    const card = await store.bankCard(5000);
     await setBank('drop_replies');
-    const noWait = { headers: { prefer: 'wait=0' } };
-    const unanswered = await Promise.all(Array.from({ length: 8 }, () => pay(sent, 101, {}, noWait)));
-    await eventually(async () => expect(await statusOf(unanswered[0])).toBe('unknown'));
-    expect((await breaker()).state).not.toBe('closed');
-
-    const refused = await strict.post('/v1/payments', { amount: 5, currency: 'USD', token: rich.token });
-    expect(refused.body.code).toBe('bank_unavailable');
-    expect((await pay(stolen, 5)).body.code).toBe('card_lost_or_stolen');
-    expect((await pay(rich, 2001)).body.code).toBe('bank_unavailable');
-    const [overdrawn, lost, shrunk, canceled] = await Promise.all(
-      [poor, { token: 'tok_nobody' }, rich, rich].map((card) => pay(card, 1003)),
-    );
-    expect(overdrawn).toMatchObject({ status: 201, body: { status: 'queued', paid: true, offline: true } });
-    expect((await store.post(`/v1/payments/${shrunk.body.id}/refunds`, { amount: 3 })).body.status).toBe('succeeded');
-    expect((await store.post(`/v1/payments/${canceled.body.id}/void`, {})).body.status).toBe('voided');
-    const rush = await Promise.all(Array.from({ length: 10 }, () => pay(rich, 997)));
-    expect(rush.filter(({ status }) => status === 201)).toHaveLength(3);
-    expect((await store.get('/v1/offline/queue')).body).toMatchObject({
-      depth: 6,
-      exposure: 5997,
-      oldestApprovedAt: expect.any(String),
-    });
-    expect(await stack.metrics('gateway')).toMatch(
-      new RegExp(`^holdfast_offline_queue_depth{store="${store.id}".* 6$`, 'm'),
-    );
-
+    const paying = pay(card, 1003, {}, { headers: { prefer: 'wait=60' } });
+    await eventually(async () => expect((await atBank(card)).balance).toBe(3997));
     await setBank('normal');
-    await eventually(async () => {
-      expect((await store.get('/v1/offline/queue')).body).toMatchObject({
-        depth: 0,
-        exposure: 0,
-        losses: 1,
-        amountLost: 1003,
-      });
-      expect(await Promise.all(unanswered.map(statusOf))).toEqual(Array(8).fill('captured'));
-    });
-    expect((await breaker()).state).toBe('closed');
-    expect(await Promise.all([sent, rich, poor].map(async (card) => (await atBank(card)).balance))).toEqual([
-      10_000 - 808,
-      10_000 - 1000 - 3 * 997,
-      100 - 1003,
-    ]);
-    expect((await store.post(`/v1/payments/${lost.body.id}/refunds`, { amount: 1 })).body.code).toBe(
-      'payment_not_collected',
-    );
+    expect([(await paying).status, (await atBank(card)).balance]).toEqual([201, 3997]);
   });
+
+  it.concurrent('takes the answer of a bank that is slower than the timeout', async () => {
+    const { store, pay, setBank } = await shop();
+    const card = await store.bankCard(5000);
+    await setBank('slow', { latencyMs: 2800 });
+    const paid = await pay(card, 1003, {}, { headers: { prefer: 'wait=60' } });
+    expect([paid.status, (await atBank(card)).balance]).toEqual([201, 3997]);
+  });
+
+  it.concurrent(
+    'opens the breaker, stands in within the limits, and plays back once when the bank returns',
+    async () => {
+      const offline = { floorLimit: 2000, totalLimit: 6000, maxAgeSeconds: 3600 };
+      const { store, bankId, pay, setBank } = await shop({ offline });
+      const strict = await stack.newStore({ bankId });
+      const [sent, rich, poor, stolen] = await Promise.all([10_000, 10_000, 100, 10_000].map((n) => store.bankCard(n)));
+      const breaker = async () =>
+        (await stack.admin.get('/v1/breakers')).body.data.find((one) => one.bankId === bankId);
+      const statusOf = async ({ body }) => (await store.get(`/v1/payments/${body.id}`)).body.status;
+
+      const before = (await store.get('/v1/offline/policy')).body;
+      expect(before.limits).toMatchObject(offline);
+      await stack.admin.post(`/v1/bank/cards/${stolen.id}/report`, { reason: 'stolen' });
+      await eventually(async () => {
+        const { listed } = (await store.get(`/v1/offline/policy?cursor=${before.nextCursor}`)).body;
+        expect(listed).toContain(createHash('sha256').update(stolen.token).digest('hex'));
+      });
+
+      await setBank('drop_replies');
+      const noWait = { headers: { prefer: 'wait=0' } };
+      const unanswered = await Promise.all(Array.from({ length: 8 }, () => pay(sent, 101, {}, noWait)));
+      await eventually(async () => expect(await statusOf(unanswered[0])).toBe('unknown'));
+      expect((await breaker()).state).not.toBe('closed');
+
+      const refused = await strict.post('/v1/payments', { amount: 5, currency: 'USD', token: rich.token });
+      expect(refused.body.code).toBe('bank_unavailable');
+      expect((await pay(stolen, 5)).body.code).toBe('card_lost_or_stolen');
+      expect((await pay(rich, 2001)).body.code).toBe('bank_unavailable');
+      const [overdrawn, lost, shrunk, canceled] = await Promise.all(
+        [poor, { token: 'tok_nobody' }, rich, rich].map((card) => pay(card, 1003)),
+      );
+      expect(overdrawn).toMatchObject({ status: 201, body: { status: 'queued', paid: true, offline: true } });
+      expect((await store.post(`/v1/payments/${shrunk.body.id}/refunds`, { amount: 3 })).body.status).toBe('succeeded');
+      expect((await store.post(`/v1/payments/${canceled.body.id}/void`, {})).body.status).toBe('voided');
+      const rush = await Promise.all(Array.from({ length: 10 }, () => pay(rich, 997)));
+      expect(rush.filter(({ status }) => status === 201)).toHaveLength(3);
+      expect((await store.get('/v1/offline/queue')).body).toMatchObject({
+        depth: 6,
+        exposure: 5997,
+        oldestApprovedAt: expect.any(String),
+      });
+      expect(await stack.metrics('gateway')).toMatch(
+        new RegExp(`^holdfast_offline_queue_depth{store="${store.id}".* 6$`, 'm'),
+      );
+
+      await setBank('normal');
+      await eventually(async () => {
+        expect((await store.get('/v1/offline/queue')).body).toMatchObject({
+          depth: 0,
+          exposure: 0,
+          losses: 1,
+          amountLost: 1003,
+        });
+        expect(await Promise.all(unanswered.map(statusOf))).toEqual(Array(8).fill('captured'));
+      });
+      expect((await breaker()).state).toBe('closed');
+      expect(await Promise.all([sent, rich, poor].map(async (card) => (await atBank(card)).balance))).toEqual([
+        10_000 - 808,
+        10_000 - 1000 - 3 * 997,
+        100 - 1003,
+      ]);
+      expect((await store.post(`/v1/payments/${lost.body.id}/refunds`, { amount: 1 })).body.code).toBe(
+        'payment_not_collected',
+      );
+    },
+  );
 });

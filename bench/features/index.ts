@@ -4,4 +4,5 @@ export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> 
   'captures-and-refunds': () => import('./captures-and-refunds'),
   'audit-and-replay': () => import('./audit-and-replay'),
   ledger: () => import('./ledger'),
+  playback: () => import('./playback'),
 };
