@@ -116,8 +116,9 @@ async function sellGiftCard(shopper: Shopper): Promise<void> {
 
 /** A till gave up on its online attempt, which may have been sent or not, and plays the sale back. */
 async function playBackTillSale(shopper: Shopper): Promise<void> {
-  const { random, card } = shopper;
-  const [order, attemptKey] = [shopper.cardOrder(), randomUUID()];
+  const { random, card, shop } = shopper;
+  if (!shop.floorLimit) return void (await pay(shopper));
+  const [order, attemptKey] = [shopper.cardOrder(shop.floorLimit), randomUUID()];
   const { amount, currency } = order;
   const sale = { attemptKey, amount, currency, token: card.token, approvedAt: new Date().toISOString() };
   const [attempt, played] = await Promise.all([
@@ -197,7 +198,7 @@ export const SCENARIOS: readonly Scenario[] = [
   { weight: 3, checkouts: 1, run: payOneReferenceTwice },
   { weight: 2, checkouts: 1, run: payCart },
   { weight: 4, checkouts: 1, run: sellGiftCard },
-  { weight: 7, checkouts: 1, run: playBackTillSale },
+  { weight: 12, checkouts: 1, run: playBackTillSale },
   { weight: 4, checkouts: 0, run: payDirectly },
   { weight: 8, checkouts: 0, run: manageGiftCard },
   { weight: 0.5, checkouts: 0, run: async (shopper) => shopper.card.isDoomed && shopper.reportCard() },

@@ -39,8 +39,8 @@ export class Shopper {
     await this.client.post(this.world.admin, `/v1/bank/cards/${this.card.id}/report`, { reason: 'stolen' });
   }
 
-  cardOrder(): Order {
-    const amount = this.random.between(101, 10_007);
+  cardOrder(maxAmount = 10_007): Order {
+    const amount = this.random.between(101, maxAmount);
     const tenders = [{ type: 'card', token: this.card.token } as const];
     return { amount, currency: this.shop.store.currency, tenders, shopperId: this.name };
   }

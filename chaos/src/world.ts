@@ -12,6 +12,8 @@ export interface BankCard {
 
 export interface Shop {
   readonly store: TestStore;
+  /** Absent where the store approves nothing offline. */
+  readonly floorLimit?: number;
   readonly cards: readonly BankCard[];
   /** Those that shoppers pay with. */
   readonly gifts: Gift[];
@@ -68,7 +70,12 @@ export class World {
         const { id, code } = await store.giftCard(funded);
         return { ids: [id], code, funded };
       });
-      return { store, cards: await Promise.all(cards), gifts: await Promise.all(gifts) };
+      return {
+        store,
+        floorLimit: settings.offline?.floorLimit,
+        cards: await Promise.all(cards),
+        gifts: await Promise.all(gifts),
+      };
     });
     return new World(seed, admin, bankIds, await Promise.all(shops));
   }

@@ -1,1 +1,2 @@
-export {};
+export type { Outcome, Sale, StoredSale } from './sale';
+export { Terminal, type TerminalOptions, type TerminalStatus } from './terminal';
