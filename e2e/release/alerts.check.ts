@@ -72,7 +72,10 @@ describe('the alert rules', () => {
   it('fire in trouble and stay quiet otherwise, as promtool evaluates them', () => {
     const folder = mkdtempSync(join(tmpdir(), 'holdfast-alerts-'));
     const tests = Object.keys(CASES).flatMap((alert) => [testOf(alert, false), testOf(alert, true)]);
-    writeFileSync(join(folder, 'tests.yml'), JSON.stringify({ rule_files: [RULES], tests }));
+    writeFileSync(
+      join(folder, 'tests.yml'),
+      JSON.stringify({ rule_files: [RULES], evaluation_interval: '30m', tests }),
+    );
     const run = spawnSync('promtool', ['test', 'rules', 'tests.yml'], { cwd: folder, encoding: 'utf8' });
     rmSync(folder, { recursive: true });
     expect(run.error?.message ?? run.stdout + run.stderr).toContain('SUCCESS');
