@@ -13,7 +13,7 @@ async function audit(): Promise<Json> {
   return body;
 }
 const failures = (report: Json) => report.checks.filter(({ ok }) => !ok);
-const settle = () => eventually(async () => expect(await audit()).toMatchObject({ settled: true }));
+const settle = () => eventually(async () => expect(await audit()).toMatchObject({ settled: true, inFlight: [] }));
 const payment = (id: string) => `pay${id.slice(id.indexOf('_'))}`;
 
 /** Runs `change` on one row, which is put back afterwards even if it was deleted. */
@@ -168,6 +168,12 @@ describe('holdfast replay', () => {
       expect(await stack.sql('gift-card', 'SELECT id FROM gift_cards WHERE expires_at IS NOT NULL')).toEqual([]),
     );
     await settle();
+    // It would go on polling its feeds, and so add events between the two readings.
+    await stack.kill('reconcile', 'SIGSTOP');
+    await stack.sql(
+      'reconcile',
+      'SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()',
+    );
     const before = await contents();
     await stack.sql('gift-card', 'UPDATE gift_cards SET available = available + 1');
     await stack.sql('reconcile', 'DELETE FROM ledger_totals');
@@ -182,6 +188,8 @@ describe('holdfast replay', () => {
     ]);
     expect(await replay()).toMatchObject({ status: 0, stderr: '' });
     expect(await contents()).toEqual(before);
+    await stack.kill('reconcile', 'SIGCONT');
+    await eventually(audit);
     await trade.splitSale();
     expect(await stack.cli(['audit'])).toMatchObject({
       status: 0,

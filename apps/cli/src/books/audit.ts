@@ -14,4 +14,5 @@ export async function audit(options: ConnectionOptions & { json?: boolean; maxAg
   const failures = report.checks.filter(({ ok }) => !ok).length;
   const verdict = report.ok ? 'All checks passed.' : `${failures} of ${report.checks.length} checks failed.`;
   console.log(`\n${verdict} ${report.settled ? 'No work is in flight.' : 'Work in flight was not judged.'}`);
+  for (const work of report.inFlight) console.log(`  ${work}`);
 }

@@ -1,5 +1,5 @@
 import { AUDIT_CHECKS } from '@holdfast/contracts';
-import { Choice, Flag, Integer, List, Text, Time } from '@holdfast/http-api';
+import { Choice, Flag, Integer, List, Text, Texts, Time } from '@holdfast/http-api';
 
 export class AuditQuery {
   @Integer({
@@ -19,6 +19,7 @@ class AuditCheck {
 export class AuditReport {
   @Flag({ description: 'Every check passed. Work in flight never makes this false.' }) ok!: boolean;
   @Flag({ description: 'No work was in flight.' }) settled!: boolean;
+  @Texts({ description: 'What was in flight when the audit ended.' }) inFlight!: string[];
   @List(() => AuditCheck) checks!: AuditCheck[];
   @Time() startedAt!: string;
   @Time() finishedAt!: string;

@@ -15,7 +15,7 @@ import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import type { AuditReport } from './audit.dto';
 import { checkFailedBy, COMPARISONS, type Comparison, type Side } from './comparisons';
-import { checksOf, findingsIn, isQuiet } from './report.rules';
+import { checksOf, findingsIn, inFlightIn } from './report.rules';
 
 const ANSWER_LIMIT_MS = 15_000;
 const SELF_CHECK_LIMIT_MS = 3600_000;
@@ -39,9 +39,12 @@ export class Auditor {
     // Work passes from service to service, so a single look at each could miss it.
     const after = await this.backlogs();
     findings.push(...SERVICES.flatMap((service, index) => findingsIn(service, after[index]!)));
+    const inFlight = SERVICES.flatMap((service, index) => inFlightIn(service, after[index]!));
+    const wasQuiet = SERVICES.every((service, index) => inFlightIn(service, before[index]!).length === 0);
     return {
       ok: findings.length === 0,
-      settled: [...before, ...after].every(isQuiet),
+      settled: wasQuiet && inFlight.length === 0,
+      inFlight,
       checks: checksOf(findings),
       startedAt,
       finishedAt: new Date().toISOString(),

@@ -21,8 +21,10 @@ export function findingsIn(service: ServiceName, backlog: Backlog): Finding[] {
 }
 
 /** A due job alone is routine, such as a poll: one that moves money belongs to a stream in flight. */
-export function isQuiet(backlog: Backlog): boolean {
-  return backlog.every(({ kind }) => kind !== 'stream' && kind !== 'outbox');
+export function inFlightIn(service: ServiceName, backlog: Backlog): string[] {
+  return backlog.flatMap(({ kind, name, count, oldestId }) =>
+    kind === 'stream' || kind === 'outbox' ? `${WAITING[kind](name)} in ${service}: ${count}, oldest ${oldestId}` : [],
+  );
 }
 
 export function checksOf(findings: readonly Finding[]): { name: AuditCheckName; ok: boolean; detail: string }[] {
