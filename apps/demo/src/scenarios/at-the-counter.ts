@@ -31,7 +31,7 @@ export const sendItTwice: Scenario = {
 export const sharedGiftCard: Scenario = {
   name: 'shared-gift-card',
   title: 'Two checkouts, one gift card',
-  watch: 'Two envelopes race to the gift card office for the same money. One comes back paid, and one declined.',
+  watch: 'Two envelopes race for the same money. One comes back paid, and one declined.',
   shop: 'flowers',
   async run(play) {
     const [giftValue, amount] = [2500, 1803];
@@ -56,7 +56,7 @@ export const sharedGiftCard: Scenario = {
 export const declinedCard: Scenario = {
   name: 'declined-card',
   title: 'A declined card',
-  watch: 'The gift value is held, and the bank says no. The envelope returns to the gift card office to give it back.',
+  watch: 'The bank says no, and the envelope goes back to return the gift value that it held.',
   shop: 'flowers',
   async run(play) {
     const [giftValue, balance, amount] = [2001, 312, 5003];

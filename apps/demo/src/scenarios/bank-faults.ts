@@ -4,8 +4,7 @@ import { endStorm, raiseStorm } from './storm';
 export const bankOutage: Scenario = {
   name: 'bank-outage',
   title: 'Bank outage',
-  watch:
-    'A storm forms as the breaker opens. Payments already sent wait for the bank, and new ones are refused at once.',
+  watch: 'A storm forms as the breaker opens. Sent payments wait; new ones are refused.',
   shop: 'books',
   async run(play) {
     const stranded = await raiseStorm(play);
@@ -18,7 +17,7 @@ export const bankOutage: Scenario = {
       'The next customer is refused at once, and keeps all of the gift card’s value.',
       checkout,
     );
-    await play.linger();
+    await play.linger(2);
     await endStorm(play, stranded);
   },
 };
@@ -26,8 +25,7 @@ export const bankOutage: Scenario = {
 export const lostReplies: Scenario = {
   name: 'lost-replies',
   title: 'Lost replies',
-  watch:
-    'The bank charges the card, but its answer never crosses the bridge. The gateway asks again, and does not guess.',
+  watch: 'The bank charges the card, but its answer is lost. The gateway asks, and never guesses.',
   shop: 'flowers',
   async run(play) {
     const customer = await play.customer();
@@ -53,8 +51,7 @@ export const lostReplies: Scenario = {
 export const offlinePlayback: Scenario = {
   name: 'offline-playback',
   title: 'Offline playback',
-  watch:
-    'The bakery sells on through an outage. Its payments pile up in the mailbag, which empties when the bank returns.',
+  watch: 'The bakery sells on through an outage. The mailbag fills, then empties into the bank.',
   shop: 'bakery',
   async run(play) {
     const stranded = await raiseStorm(play);
@@ -63,6 +60,7 @@ export const offlinePlayback: Scenario = {
     for (const amount of [1425, 1890, 2345, 1675]) {
       const customer = await play.customer();
       sales.push({ customer, checkout: await play.pay(customer, amount) });
+      await play.linger(0.3);
     }
     const queue = () => play.shop.api.get('/v1/offline/queue');
     const { depth, exposure } = await queue();
@@ -70,8 +68,7 @@ export const offlinePlayback: Scenario = {
       sales.every(({ checkout }) => checkout.paid && checkout.tenders.some(({ offline }) => offline)),
       `${sales.length} small sales are approved without the bank. The mailbag holds ${depth} debits, worth ${money(exposure)}.`,
     );
-    await play.linger();
-    await play.linger();
+    await play.linger(2);
     await endStorm(play, stranded);
     await play.until('the mailbag to empty', async () => (await queue()).depth === 0);
     const spent = await Promise.all(sales.map(({ customer }) => play.spentBy(customer)));

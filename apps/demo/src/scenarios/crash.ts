@@ -43,8 +43,7 @@ async function payUntilCrash(play: Play, point: string, service: string, heardAt
 export const crash: Scenario = {
   name: 'crash',
   title: 'A crash mid-payment',
-  watch:
-    'A service is killed between two writes, for every store. Its building goes dark, lights up, and finishes the payment.',
+  watch: 'A service that all stores share is killed. Its building goes dark, relights and carries on.',
   shop: 'books',
   points: POINTS,
   async run(play) {

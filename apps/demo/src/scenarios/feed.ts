@@ -1,10 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { money, type Scenario } from './scenario';
+
+/** Each refresh is a poll of the bank, and a difference must outlast a few seconds to become a break. */
+const REFRESH_EVERY_MS = 500;
 
 export const feedDisagrees: Scenario = {
   name: 'feed-disagrees',
   title: 'A bank feed that disagrees',
-  watch:
-    'The reconciler fetches the bank’s statement, finds an amount that is not the one in the books, and opens a break.',
+  watch: 'The reconciler finds an amount that is not the one in the books, and opens a break.',
   shop: 'books',
   async run(play) {
     const { admin } = play.town;
@@ -13,8 +16,9 @@ export const feedDisagrees: Scenario = {
     const { paymentId: reference, amount } = checkout.tenders.find(({ type }) => type === 'card')!;
     if (!checkout.paid || !reference) throw new Error(`The sale was not paid: ${checkout.failureDetail}`);
 
-    const account = (await api.get('/v1/accounts')).data.find(({ source }) => source.type === 'processor')!;
+    const account = (await api.get('/v1/accounts')).data.find(({ role }) => role === 'processor')!;
     const findBreak = async () => {
+      await sleep(REFRESH_EVERY_MS);
       await api.post('/v1/accounts/{id}/refresh', { path: account });
       return (await api.get('/v1/breaks', { query: { reference } })).data[0];
     };
@@ -29,8 +33,7 @@ export const feedDisagrees: Scenario = {
       checkout,
     );
 
-    await play.linger();
-    await play.linger();
+    await play.linger(2);
     await admin.put('/v1/sandbox/feed', { body: { storeId } });
     play.say('The bank corrects its feed.');
     await play.until('the break to close', async () => (await findBreak())?.status !== 'open');

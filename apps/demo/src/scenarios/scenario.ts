@@ -42,8 +42,8 @@ export class Play {
   }
 
   /** Only so that the viewer has time to look. */
-  linger(): Promise<void> {
-    return sleep(this.pauseMs);
+  linger(pauses = 1): Promise<void> {
+    return sleep(this.pauseMs * pauses);
   }
 
   async until<Found>(what: string, look: () => Promise<Found | false | undefined>): Promise<Found> {

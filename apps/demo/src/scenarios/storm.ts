@@ -14,7 +14,11 @@ export async function raiseStorm(play: Play): Promise<Stranded[]> {
   const customers = await Promise.all(Array.from({ length: CROWD }, () => play.customer()));
   await play.setBank('down');
   play.say(`The bank goes down, just as ${CROWD} customers pay. Their payments get no answer.`);
-  const stranded = customers.map((customer, index) => ({ customer, paying: play.pay(customer, 1837 + index * 211) }));
+  const stranded: Stranded[] = [];
+  for (const customer of customers) {
+    stranded.push({ customer, paying: play.pay(customer, 1837 + stranded.length * 211) });
+    await play.linger(0.15);
+  }
   await play.until('the breaker to open', async () => !(await play.isBreakerClosed()));
   play.say('The breaker opens: nothing more is sent over the bridge.');
   return stranded;
