@@ -11,9 +11,8 @@ async function trade(stack: Stack) {
   const pay = async (extra = {}) => store.create('/v1/checkouts', { ...(await splitOrder(store)).order, ...extra });
 
   const { order, giftCard } = await splitOrder(store);
-  const key = 'the first order';
-  const first = await store.post('/v1/checkouts', order, { key });
-  await store.create(`/v1/checkouts/${first.body.id}/refunds`, { amount: 2503 });
+  const first = await store.create('/v1/checkouts', order);
+  await store.create(`/v1/checkouts/${first.id}/refunds`, { amount: 2503 });
   await store.create(`/v1/checkouts/${(await pay({ capture: 'manual' })).id}/capture`, { amount: 4001 });
   await store.create(`/v1/checkouts/${(await pay({ capture: 'manual' })).id}/cancel`);
   await pay({ issueGiftCards: [{ amount: 1003 }] });
@@ -30,10 +29,12 @@ async function trade(stack: Stack) {
   const failed = await failedAuditChecks(stack.admin);
   if (failed.length > 0) throw new Error(`The audit fails: ${JSON.stringify(failed)}`);
   const answers: Record<string, unknown> = {};
-  const lists = ['checkouts', 'refunds', 'carts', 'payments', 'gift-cards', 'ledger/balances'];
+  // Only answers that time does not change: later payouts and fees will move the balances.
+  const balances = `ledger/balances?asOf=${new Date().toISOString()}`;
+  const lists = ['checkouts', 'refunds', 'carts', 'payments', 'gift-cards', balances];
   for (const path of [...lists, `accounts/${account.id}/transactions`].map((name) => `/v1/${name}`))
     answers[path] = { data: (await store.get(path)).body.data };
-  return { apiKey: store.apiKey, giftCode: giftCard.code, checkout: { key, order, text: first.text }, answers };
+  return { apiKey: store.apiKey, giftCode: giftCard.code, checkoutId: first.id, answers };
 }
 
 async function main(name: string | undefined): Promise<void> {
