@@ -27,7 +27,7 @@ const pay = (store, code, amount) =>
   store.post(
     '/v1/checkouts',
     { amount, currency: 'USD', tenders: [{ type: 'gift_card', code }] },
-    { headers: { prefer: 'wait=60' } },
+    { headers: { prefer: 'wait=25' } },
   );
 
 describe('two replicas that read one gift card at once', () => {
@@ -69,5 +69,7 @@ it('lets nothing of an import be seen or spent until all of it is there, even ac
 
   expect(await store.create('/v1/gift-cards/imports', file)).toMatchObject({ count: 600, total: 60_600, skipped: 0 });
   expect((await pay(store, 'CRASH0', 101)).status).toBe(201);
-  await eventually(async () => expect((await stack.admin.get('/v1/audit')).body).toMatchObject({ ok: true, settled: true }));
+  await eventually(async () =>
+    expect((await stack.admin.get('/v1/audit')).body).toMatchObject({ ok: true, settled: true }),
+  );
 });

@@ -5,4 +5,6 @@ export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> 
   'audit-and-replay': () => import('./audit-and-replay'),
   ledger: () => import('./ledger'),
   playback: () => import('./playback'),
+  'gift-cards': () => import('./gift-cards'),
+  'gift-card-import': () => import('./gift-card-import'),
 };

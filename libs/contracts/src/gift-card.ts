@@ -71,6 +71,8 @@ export const CommitGifts = defineMessage<{
   checkoutId: string;
   currency: string;
   amounts: readonly number[];
+  /** The hold's cards. A hint for speed only: they are then read together with the hold. */
+  giftCardIds?: readonly string[];
   sold?: readonly SoldGiftCard[];
 }>('CommitGifts', 'gift-card');
 export const GiftsCommitted = defineMessage<{ checkoutId: string }>('GiftsCommitted', 'checkout');

@@ -11,9 +11,9 @@ export function newGiftCode(): string {
   return Array.from({ length: GROUPS }, group).join('-');
 }
 
-/** Codes match whatever their letter case, spaces or dashes. */
+/** Codes match whatever their letter case, width, spaces or dashes. */
 export function normalizeGiftCode(code: string): string {
-  return code.replace(/[\s\p{Pd}]/gu, '').toUpperCase();
+  return code.normalize('NFKC').replace(/[\s\p{Pd}]/gu, '').toUpperCase();
 }
 
 /** All that is kept of a code. The hash includes the store, so it is unique across stores. */

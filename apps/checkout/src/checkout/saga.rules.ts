@@ -115,8 +115,11 @@ function enter(checkout: CheckoutState, nowMs: number): Effect[] {
           : send(ReversePayment, { paymentId, checkoutId }),
       ];
     }
-    case 'committing':
-      return [send(CommitGifts, { checkoutId, currency, amounts: tenders.filter(isGift).map(capturedOf), sold })];
+    case 'committing': {
+      const gifts = tenders.filter(isGift);
+      const giftCardIds = gifts.flatMap(({ giftCardId }) => giftCardId ?? []);
+      return [send(CommitGifts, { checkoutId, currency, amounts: gifts.map(capturedOf), giftCardIds, sold })];
+    }
     case 'taken':
       return complete(checkout, nowMs);
     case 'completed':

@@ -49,7 +49,7 @@ async function showProgress(holdfast: HoldfastClient, signal: AbortSignal): Prom
 }
 
 function summaryOf(report: Schemas['GiftImportReport']): string {
-  const { id, currency, skipped, blocked, expired, columns } = report;
+  const { id, currency, skipped, blocked, expired, columns, ignoredColumns } = report;
   const mapping = Object.entries(columns).map(([field, heading]) => `${field} from ${JSON.stringify(heading)}`);
   return [
     `${report.dryRun ? 'Dry run: would import' : 'Imported'} ${worth(report, currency)}.`,
@@ -57,6 +57,7 @@ function summaryOf(report: Schemas['GiftImportReport']): string {
     blocked.count > 0 && `  Blocked, so frozen here: ${worth(blocked, currency)}.`,
     expired.count > 0 && `  Past their expiry, so booked as breakage: ${worth(expired, currency)}.`,
     `  Read ${mapping.join(', ')}.`,
+    ignoredColumns.length > 0 && `  Ignored ${ignoredColumns.map((heading) => JSON.stringify(heading)).join(', ')}.`,
     id && report.count > 0 && `Until a card is used, \`holdfast gift-cards undo-import ${id}\` takes this back.`,
   ]
     .filter(Boolean)

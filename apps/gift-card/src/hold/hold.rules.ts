@@ -169,9 +169,9 @@ export function pinGifts(checkoutId: string): Command {
   });
 }
 
-export function commitGifts({ checkoutId, currency, amounts, sold = [] }: Commit): Command {
+export function commitGifts({ checkoutId, currency, amounts, giftCardIds = [], sold = [] }: Commit): Command {
   const answer = send(GiftsCommitted, { checkoutId });
-  return onHold(checkoutId, (hold, streams, nowMs) => {
+  const command = onHold(checkoutId, (hold, streams, nowMs) => {
     if (hold?.status === 'committed') return [answer];
     const isOpen = hold ? hold.status === 'held' || hold.status === 'expired' : amounts.length === 0;
     if (!isOpen) return lost(checkoutId, hold);
@@ -197,6 +197,7 @@ export function commitGifts({ checkoutId, currency, amounts, sold = [] }: Commit
       answer,
     ];
   });
+  return { ...command, needs: [Holds.byId(checkoutId), ...giftCardIds.map((id) => Cards.byId(id))] };
 }
 
 export function releaseGifts(checkoutId: string): Command {

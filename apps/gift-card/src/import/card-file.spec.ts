@@ -44,6 +44,14 @@ describe("a vendor's export", () => {
   });
 
   it.each([
+    'code,balance,Enabled?\nA,1,false\nB,1,true',
+    'code,balance,Blocked\nA,1,Y\nB,1,N',
+    'code,balance,Disabled At\nA,1,2024-03-01 10:00:00\nB,1,',
+  ])('keeps a card blocked by the flag in %j', async (text) => {
+    expect((await read(text)).cards.map(({ wasBlocked }) => wasBlocked)).toEqual([true, undefined]);
+  });
+
+  it.each([
     ['6.0E+15,1', 'spreadsheet'],
     ['6.00649E15,1', 'spreadsheet'],
     ['************1234,1', 'masked'],
@@ -57,6 +65,7 @@ describe("a vendor's export", () => {
     ['B,1,,,01/02/2030', 'ambiguous'],
     ['B,1,,,1970-01-01', 'placeholder'],
     ['a,1', 'line 2'],
+    ['Number of cards,1', 'summary'],
     ['Total,2', 'come to 1.00'],
   ])('refuses the row %s', async (row, cause) => {
     const { badRows } = await read(`code,balance,currency,status,expiry\nA,1\n${row}`);

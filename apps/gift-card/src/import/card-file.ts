@@ -7,6 +7,7 @@ import {
   decodeText,
   headingKey,
   intact,
+  isDate,
   isUnreadable,
   quoted,
   readSheet,
@@ -22,7 +23,7 @@ import type { Credentials } from '../card/card.rules';
 import { MAX_CODE_LENGTH, MAX_PIN_LENGTH } from '../card/credentials';
 import { expiryOf } from '../expiry/expiry-of';
 import type { BadRow, FileCard } from './staging.rules';
-import { BLOCKED, COLUMN_NAMES, NEVER, SPENT, TOTAL, USABLE, type CardField } from './vendor-words';
+import { BLOCKED, COLUMN_NAMES, NEVER, NO, SPENT, SUMMARY, TOTAL, USABLE, YES, type CardField } from './vendor-words';
 
 const MAX_ROWS = 500_000;
 const ROWS_PER_TURN = 500;
@@ -45,6 +46,7 @@ export interface CardFile {
   readonly badRows: BadRow[];
   /** The heading or position from which each field was read. */
   readonly columns: Record<string, string>;
+  readonly ignoredColumns: string[];
 }
 
 /** Reads another system's export. Throws a Problem if the file as a whole cannot be read. */
@@ -96,8 +98,11 @@ async function readCards(sheet: Sheet<CardField>, options: FileOptions, destinat
     const pin = read(pinIn(cell('pin')));
     const amount = read(cell('balance') ? balanceOf(cell('balance'), currency) : { problem: 'the balance is missing.' });
     const expiresAt = read(expiryIn(cell('expiry')));
-    const wasBlocked = read(blockIn(cell('status'), amount));
-    if (cell('currency') && cell('currency').toUpperCase() !== currency)
+    const wasBlocked =
+      read(blockIn(cell('status'), amount)) ??
+      read(flagIn(cell('enabled'), NO, YES)) ??
+      read(flagIn(cell('blocked'), YES, NO));
+    if (cell('currency') && headingKey(cell('currency')) !== headingKey(currency))
       read({ problem: `the currency is ${quoted(cell('currency'))}, and this store trades in ${currency}.` });
     if (amount !== undefined && amount < 0) read({ problem: `the balance ${quoted(cell('balance'))} is negative.` });
     if (code === undefined) return problems;
@@ -134,7 +139,9 @@ async function readCards(sheet: Sheet<CardField>, options: FileOptions, destinat
   const columns = Object.entries(sheet.positions).map(
     ([field, position]) => [field, sheet.heading(field as CardField) || `column ${position + 1}`] as const,
   );
-  return { cards, badRows, columns: Object.fromEntries(columns) };
+  const used = Object.values(sheet.positions);
+  const ignoredColumns = sheet.header?.cells.slice(0, 100).filter((heading, at) => heading && !used.includes(at)) ?? [];
+  return { cards, badRows, columns: Object.fromEntries(columns), ignoredColumns };
 }
 
 /** A leading apostrophe is how a spreadsheet is told to keep leading zeros. */
@@ -148,6 +155,7 @@ function codeIn(cell: string): string | Unreadable {
     return { problem: `a spreadsheet has turned the code into the number ${quoted(code)}. ${fix}` };
   }
   if (/[*•●#]{3}|^[X -]{8,}\w{4}$/i.test(code)) return { problem: 'the code is masked. Ask the vendor for whole codes.' };
+  if (SUMMARY.test(code)) return { problem: `${quoted(code)} looks like a summary, not a card. Remove the row.` };
   if (code.length > MAX_CODE_LENGTH) return { problem: `the code is longer than ${MAX_CODE_LENGTH} characters.` };
   if (!isStorableText(code) || /\p{Cc}/u.test(code)) return { problem: 'the code holds a control character.' };
   return intact(code);
@@ -167,6 +175,13 @@ function blockIn(cell: string, amount: number | undefined): true | undefined | U
   if (USABLE.has(word) || (SPENT.has(word) && !amount)) return undefined;
   if (SPENT.has(word)) return { problem: `the card is ${quoted(cell)}, yet it has a balance.` };
   return { problem: `the status ${quoted(cell)} is not known. Write active or blocked.` };
+}
+
+/** A date says when the card was blocked. */
+function flagIn(cell: string, blocking: Set<string>, allowing: Set<string>): true | undefined | Unreadable {
+  const word = headingKey(cell);
+  if (blocking.has(word) || (blocking === YES && isDate(cell))) return true;
+  return word === '' || allowing.has(word) ? undefined : blockIn(cell, undefined);
 }
 
 function expiryReader(column: string[], store: Destination, order?: DateOrder) {

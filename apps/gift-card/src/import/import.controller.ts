@@ -60,21 +60,21 @@ export class GiftImportController {
     const { id: storeId, currency, timeZone } = call.store;
     const digest = (code: string, pin?: string) => credentialsOf(this.keyring, storeId, code, pin);
     const file = await readCardFile(call.body, call.query, { currency, timeZone, digest });
-    const { columns, cards } = file;
+    const { cards, badRows, ...reading } = file;
     const id = newId('imp');
     const terms = { currency, funding, rows: cards.length };
 
     if (dryRun) {
       const fresh = await this.importer.newCardsOf(file, funding, call.origin(id));
       const tally = { ...tallyOf(fresh), skipped: cards.length - fresh.length };
-      return new RawReply(200, {}, { dryRun, ...terms, ...tally, ...unusableAmong(fresh), columns });
+      return new RawReply(200, {}, { dryRun, ...terms, ...tally, ...unusableAmong(fresh), ...reading });
     }
     const keyHash = this.keyring.hash('import key', call.idempotencyKey);
     const unusable = unusableAmong(await this.importer.stage(id, storeId, file, { ...terms, keyHash }, call.origin(id)));
     return change({
       resourceId: id,
       command: activateImport(id),
-      reply: (streams, id) => created({ dryRun, ...importView(existing(streams.get(Imports, id))), ...unusable, columns }),
+      reply: (streams, id) => created({ dryRun, ...importView(existing(streams.get(Imports, id))), ...unusable, ...reading }),
       location: (id) => `/v1/gift-cards/imports/${id}`,
     });
   }

@@ -1,5 +1,5 @@
 import { FUNDINGS, type Funding } from '@holdfast/contracts';
-import { AnyObject, Choice, Currency, Flag, Integer, Nested, PageQuery, Text, Time } from '@holdfast/http-api';
+import { AnyObject, Choice, Currency, Flag, Integer, Nested, PageQuery, Text, Texts, Time } from '@holdfast/http-api';
 import { DATE_ORDERS, DECIMAL_MARKS, type DateOrder, type DecimalMark } from '@holdfast/spreadsheet';
 import { IMPORT_STATUSES, type ImportState } from './import.rules';
 
@@ -8,7 +8,7 @@ export class GiftImportOptions {
   @Text({
     max: 1000,
     optional: true,
-    description: 'Maps code, balance, currency, expiry, status or pin to a heading or a position: code=Serial,balance=3.',
+    description: 'Maps code, balance, currency, expiry, status, enabled, blocked or pin to a heading or a position: code=Serial,balance=3.',
   })
   columns?: string;
   @Choice(DECIMAL_MARKS, { optional: true, description: 'Needed only if the amounts leave it open.' })
@@ -53,6 +53,7 @@ export class GiftImportReport extends GiftImportTally {
   @Nested(() => GiftImportPart, { description: 'New cards past their expiry, whose value becomes breakage.' })
   expired!: GiftImportPart;
   @AnyObject({ description: 'The column from which each field was read.' }) columns!: Record<string, string>;
+  @Texts() ignoredColumns!: string[];
 }
 
 export function importView(state: ImportState): GiftImport {

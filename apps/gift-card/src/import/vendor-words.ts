@@ -15,6 +15,9 @@ export const COLUMN_NAMES = {
   expiry: list(`expiry, expiry date, expires, expires at, expires on, expiration, expiration date, exp date, expire date,
     date expires, valid until, valid to, valid through, valid thru, gültig bis, ablaufdatum`),
   status: list('status, card status, gift card status, state'),
+  /** Some systems keep the status as a column of yes and no, one way round or the other. */
+  enabled: list('enabled, is enabled, active, is active'),
+  blocked: list('blocked, is blocked, disabled, is disabled, frozen, locked, suspended, disabled at, blocked at'),
   pin: list('pin, pin code, card pin, pin number, security code, access code'),
 };
 
@@ -26,4 +29,7 @@ export const BLOCKED = keys(`blocked, frozen, disabled, inactive, not active, de
   stolen, void, voided, cancelled, canceled, closed, pending, expired, gesperrt`);
 export const SPENT = keys('redeemed, fully redeemed, used, spent, depleted, empty');
 export const NEVER = keys(', never, none, no expiry, no expiration, n/a, null, 0000-00-00');
+export const YES = keys('yes, y, true, t, 1, x, ja');
+export const NO = keys('no, n, false, f, 0, nein');
+export const SUMMARY = /^((sub ?)?totals?|count|records|rows|cards|number of)\b\D*$|:$/i;
 export const TOTAL = /^(grand )?(totals?|sum|summe|gesamt)( balance| outstanding)?:?$/i;
