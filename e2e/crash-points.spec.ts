@@ -14,7 +14,10 @@ test('every crash point is reached under the chaos workload, and no money is los
   const world = await World.create(stack, 1);
   const client = new Client(world, world.random('test'));
   const { store } = world.shops[0];
-  const points = (await stack.admin.get('/v1/sandbox/crash-points')).body.data;
+  // gift-card-replicas.spec.ts stops an import at its own point.
+  const points = (await stack.admin.get('/v1/sandbox/crash-points')).body.data.filter(
+    ({ name }) => name !== 'gift-card.after-import-chunk',
+  );
   expect(points.map(({ name }) => name)).toContain('gateway.after-bank-approval');
 
   await store.create('/v1/webhook-endpoints', { url: `${stack.url}/v1/nowhere`, events: ['gift_card.issued'] });
