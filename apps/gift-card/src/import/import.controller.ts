@@ -1,4 +1,4 @@
-import type { JobRun } from '@holdfast/event-store';
+import { Unavailable, type JobRun } from '@holdfast/event-store';
 import {
   change,
   created,
@@ -28,6 +28,9 @@ import { Imports } from './import.rules';
 import { CHUNK_CARDS, Importer } from './importer';
 import { activateImport, TidyImport, tidyImport, undoImport, type FileCard } from './staging.rules';
 
+/** A file takes many times its size once it is read, so a large one is read alone. */
+const MAX_OPEN_BYTES = 16 * 1024 * 1024;
+
 const tallyOf = (cards: FileCard[]) => ({ count: cards.length, total: sumOf(cards.map(({ amount }) => amount)) });
 
 function unusableAmong(cards: FileCard[]) {
@@ -40,6 +43,8 @@ function unusableAmong(cards: FileCard[]) {
 
 @Controller()
 export class GiftImportController {
+  private openBytes = 0;
+
   constructor(
     private readonly database: DataSource,
     private readonly keyring: Keyring,
@@ -56,6 +61,14 @@ export class GiftImportController {
     alsoAnswers: [200],
   })
   async create(call: Call<Buffer, GiftImportOptions>): Promise<Change | RawReply> {
+    const { length } = call.body;
+    if (this.openBytes > 0 && this.openBytes + length > MAX_OPEN_BYTES)
+      throw new Unavailable('Other imports are running.');
+    this.openBytes += length;
+    return this.importFile(call).finally(() => (this.openBytes -= length));
+  }
+
+  private async importFile(call: Call<Buffer, GiftImportOptions>): Promise<Change | RawReply> {
     const { dryRun = false, funding = 'purchased' } = call.query;
     const { id: storeId, currency, timeZone } = call.store;
     const digest = (code: string, pin?: string) => credentialsOf(this.keyring, storeId, code, pin);
@@ -70,11 +83,14 @@ export class GiftImportController {
       return new RawReply(200, {}, { dryRun, ...terms, ...tally, ...unusableAmong(fresh), ...reading });
     }
     const keyHash = this.keyring.hash('import key', call.idempotencyKey);
-    const unusable = unusableAmong(await this.importer.stage(id, storeId, file, { ...terms, keyHash }, call.origin(id)));
+    const unusable = unusableAmong(
+      await this.importer.stage(id, storeId, file, { ...terms, keyHash }, call.origin(id)),
+    );
     return change({
       resourceId: id,
       command: activateImport(id),
-      reply: (streams, id) => created({ dryRun, ...importView(existing(streams.get(Imports, id))), ...unusable, ...reading }),
+      reply: (streams, id) =>
+        created({ dryRun, ...importView(existing(streams.get(Imports, id))), ...unusable, ...reading }),
       location: (id) => `/v1/gift-cards/imports/${id}`,
     });
   }
@@ -107,7 +123,9 @@ export class GiftImportController {
 
   @Route('GET', '/v1/gift-cards/imports/:id', { summary: 'Get an import', access: 'books', returns: GiftImport })
   async get({ id, store }: Call): Promise<GiftImport> {
-    return importView(found(await this.database.manager.findOneBy(ImportRow, { id, storeId: store.id }), 'import').state);
+    return importView(
+      found(await this.database.manager.findOneBy(ImportRow, { id, storeId: store.id }), 'import').state,
+    );
   }
 
   @OnJob(TidyImport, { concurrency: 4 })
