@@ -40,6 +40,7 @@ describe('direct card payments', () => {
       body: { code: 'insufficient_funds', payment: { status: 'declined' } },
     });
     expect((await pay({ token: 'tok_nobody' }, 5)).body.code).toBe('card_not_found');
+    expect((await pay({ token: '4242 4242 4242 4242' }, 5)).body.errors[0].field).toBe('token');
     const paid = await pay(card, 303, { reference: 'a' });
     expect(await pay(card, 303, { reference: 'a' })).toMatchObject({
       status: 409,
@@ -126,7 +127,11 @@ describe('a bank outage', () => {
     const paying = pay(card, 1003, {}, { headers: { prefer: 'wait=60' } });
     await eventually(async () => expect((await atBank(card)).balance).toBe(3997));
     await setBank('normal');
-    expect([(await paying).status, (await atBank(card)).balance]).toEqual([201, 3997]);
+    const paid = await paying;
+    expect([paid.status, (await atBank(card)).balance]).toEqual([201, 3997]);
+    const { data } = (await store.get(`/v1/payments/${paid.body.id}/timeline`)).body;
+    expect(data.find(({ type }) => type === 'PaymentCaptured').data.retries).toBeGreaterThan(0);
+    expect(data.map(({ service }) => service)).toContain('bank');
   });
 
   it.concurrent('takes the answer of a bank that is slower than the timeout', async () => {
@@ -199,6 +204,11 @@ describe('a bank outage', () => {
         10_000 - 1000 - 3 * 997,
         100 - 1003,
       ]);
+      await eventually(async () => {
+        const { data } = (await store.get('/v1/ledger/balances')).body;
+        const balances = Object.fromEntries(data.map(({ account, balance }) => [account, balance]));
+        expect(balances).toMatchObject({ offline_receivable: 0, offline_losses: 1003 });
+      });
       expect((await store.post(`/v1/payments/${lost.body.id}/refunds`, { amount: 1 })).body.code).toBe(
         'payment_not_collected',
       );

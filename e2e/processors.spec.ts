@@ -95,12 +95,23 @@ async function stripeShop(settings = {}) {
       const { intents, refunds } = await atStripe();
       const sum = (items, name) => items.reduce((total, item) => total + item[name], 0);
       return {
-        taken: sum(intents, 'amount_received') - sum(refunds.filter(({ status }) => status !== 'failed'), 'amount'),
-        held: sum(intents.filter(({ status }) => status === 'requires_capture'), 'amount'),
+        taken:
+          sum(intents, 'amount_received') -
+          sum(
+            refunds.filter(({ status }) => status !== 'failed'),
+            'amount',
+          ),
+        held: sum(
+          intents.filter(({ status }) => status === 'requires_capture'),
+          'amount',
+        ),
       };
     },
     answerChallenge: ({ clientSecret }, passes) =>
-      sendEvent(`payment_intent.${passes ? 'succeeded' : 'payment_failed'}`, account.answerChallenge(clientSecret, passes)),
+      sendEvent(
+        `payment_intent.${passes ? 'succeeded' : 'payment_failed'}`,
+        account.answerChallenge(clientSecret, passes),
+      ),
     loseAnswers: () => standIn.fail(account, /confirm|POST \/v1\/refunds/, 'hang', Infinity),
     loseRequests: () => standIn.fail(account, /confirm/, 'black_hole', Infinity),
     heal: () => standIn.heal(account),
@@ -190,7 +201,9 @@ describe.each([
     const { store, pay, cards, money, giftAvailable, loseRequests, heal } = await openShop();
     await loseRequests();
     await pay(cards.good, {}, NO_WAIT);
-    await eventually(async () => expect((await store.get('/v1/payments')).body.data[0].status).toMatch(/unknown|declined/));
+    await eventually(async () =>
+      expect((await store.get('/v1/payments')).body.data[0].status).toMatch(/unknown|declined/),
+    );
     await heal();
     expect((await finalOf(() => pay(cards.good, {}, NO_WAIT))).body.code).toBe('bank_unavailable');
     expect([(await money()).taken, await giftAvailable()]).toEqual([0, 2011]);
@@ -237,7 +250,10 @@ describe.each([
     await iceland.pay(CARDS.good);
     expect((await iceland.money()).taken).toBe(302_600);
     const kuwait = await stripeShop({ currency: 'KWD' });
-    expect(await kuwait.pay(CARDS.good)).toMatchObject({ status: 402, body: { detail: expect.stringContaining('multiples of 10') } });
+    expect(await kuwait.pay(CARDS.good)).toMatchObject({
+      status: 402,
+      body: { detail: expect.stringContaining('multiples of 10') },
+    });
     expect(kuwait.account.intents).toEqual([]);
   });
 
@@ -246,7 +262,8 @@ describe.each([
     const { id } = await store.create('/v1/payments', { amount: 1003, currency: 'USD', token: CARDS.slowToRefund });
     const pending = await store.post(`/v1/payments/${id}/refunds`, { amount: 503 });
     expect(pending).toMatchObject({ status: 202, body: { status: 'pending' } });
-    const becomes = (status) => eventually(async () => expect((await store.get(pending.headers.location)).body.status).toBe(status));
+    const becomes = (status) =>
+      eventually(async () => expect((await store.get(pending.headers.location)).body.status).toBe(status));
     await sendEvent('refund.updated', Object.assign(account.refunds[0], { status: 'succeeded' }));
     await becomes('succeeded');
 
@@ -257,16 +274,43 @@ describe.each([
     expect((await store.get(`/v1/payments/${id}`)).body).toMatchObject({ amountRefunded: 0, amountRefundable: 1003 });
   });
 
+  it('brings fees, payouts and disputes to the ledger, over several pages', async () => {
+    const { store, pay, account } = await stripeShop();
+    const { body } = await pay(CARDS.good);
+    await store.post(`/v1/checkouts/${body.id}/refunds`, { amount: 2514 });
+    for (let count = 0; count < 120; count++) account.book('fee', -2, 'usd', null);
+    account.book('dispute', -1003, 'usd', { id: 'dp_1', object: 'dispute' }, 150);
+    account.book('payout', -701, 'usd', { id: 'po_1', object: 'payout' });
+    const [{ id }] = (await store.get('/v1/accounts')).body.data;
+    await store.post(`/v1/accounts/${id}/refresh`, {});
+    await eventually(async () => {
+      const { data } = (await store.get('/v1/ledger/balances')).body;
+      expect(Object.fromEntries(data.map(({ account, balance }) => [account, balance]))).toMatchObject({
+        processor_fees: 31 + 240 + 150,
+        disputes: 1003,
+        payouts_in_transit: 701,
+        processor_receivable: 3026 - 503 - 421 - 1003 - 701,
+      });
+    });
+    const rows = (await store.get(`/v1/accounts/${id}/transactions?limit=500`)).body.data;
+    expect(rows.find(({ amount }) => amount === 3026).reference).toBe(body.tenders[1].paymentId);
+  });
+
   it('keeps the secret key out of sight, and refunds with the new one after it is rolled', async () => {
     const { store, pay, account, secretKey, money } = await stripeShop();
     const { body } = await pay(CARDS.good);
     const rolled = standIn.issueKey(account);
-    expect((await pay(CARDS.good)).body).toMatchObject({ code: 'bank_unavailable', detail: expect.stringContaining('secret key') });
+    expect((await pay(CARDS.good)).body).toMatchObject({
+      code: 'bank_unavailable',
+      detail: expect.stringContaining('secret key'),
+    });
     const updated = await stack.admin.patch(`/v1/stores/${store.id}`, { stripe: { secretKey: rolled } });
     expect((await store.post(`/v1/checkouts/${body.id}/refunds`, { amount: 5037 })).body.status).toBe('succeeded');
     expect((await money()).taken).toBe(0);
 
-    const events = await Promise.all(['merchant', 'gateway', 'checkout'].map((name) => stack.sql(name, 'SELECT data FROM events')));
+    const events = await Promise.all(
+      ['merchant', 'gateway', 'checkout'].map((name) => stack.sql(name, 'SELECT data FROM events')),
+    );
     const seen = updated.text + JSON.stringify(events) + stack.logs();
     expect([secretKey, rolled, WEBHOOK_SECRET].filter((secret) => seen.includes(secret))).toEqual([]);
     const offline = { floorLimit: 1, totalLimit: 1, maxAgeSeconds: 1 };
@@ -277,7 +321,8 @@ describe.each([
 describe('two gateways', () => {
   it('share one velocity count, and ask the fraud scorer under a deadline', async () => {
     const { store, cards, money } = await bankShop({ risk: { velocityLimit: 5, maxFraudScore: 90 } });
-    const pay = (shopperId) => store.post('/v1/payments', { amount: 101, currency: 'USD', token: cards.good, shopperId });
+    const pay = (shopperId) =>
+      store.post('/v1/payments', { amount: 101, currency: 'USD', token: cards.good, shopperId });
     const [crook, slow] = await Promise.all([pay('crook'), pay('slow')]);
     expect(crook.body).toMatchObject({ riskCheck: 'fraud_score', detail: expect.stringContaining('91') });
     expect(slow.body).toMatchObject({ riskCheck: 'fraud_score', detail: expect.stringContaining('within 1000 ms') });
@@ -293,7 +338,9 @@ describe('two gateways', () => {
     await setMode('down');
     await Promise.all(Array.from({ length: 20 }, () => pay(5, cards.poor, { headers: NO_WAIT.headers })));
     await eventually(async () => {
-      const open = (await stack.metrics('gateway')).match(new RegExp(`^holdfast_breaker_open{bank="${bankId}".* 1$`, 'gm'));
+      const open = (await stack.metrics('gateway')).match(
+        new RegExp(`^holdfast_breaker_open{bank="${bankId}".* 1$`, 'gm'),
+      );
       expect(open).toHaveLength(2);
     });
     const rush = await Promise.all(Array.from({ length: 50 }, () => pay(1003, cards.good)));

@@ -21,11 +21,12 @@ type Refund = Pick<
   Stripe.Refund,
   'id' | 'object' | 'amount' | 'currency' | 'status' | 'metadata' | 'payment_intent' | 'failure_reason'
 >;
-type Source = Refund | Pick<Stripe.Charge, 'id' | 'object' | 'metadata'> | Pick<Stripe.Dispute | Stripe.Payout, 'id' | 'object'>;
+type Source =
+  Refund | Pick<Stripe.Charge, 'id' | 'object' | 'metadata'> | Pick<Stripe.Dispute | Stripe.Payout, 'id' | 'object'>;
 type Transaction = Pick<
   Stripe.BalanceTransaction,
   'id' | 'object' | 'amount' | 'fee' | 'currency' | 'created' | 'description' | 'reporting_category'
-> & { source: Source };
+> & { source: Source | null };
 
 export class StripeRefusal {
   constructor(
@@ -89,7 +90,11 @@ export class StripeAccount {
       case 'POST refunds':
         return this.refund(this.intent(params.payment_intent, 'succeeded'), params);
       case 'GET refunds':
-        return listOf(path, this.refunds.filter((refund) => refund.payment_intent === params.payment_intent), params);
+        return listOf(
+          path,
+          this.refunds.filter((refund) => refund.payment_intent === params.payment_intent),
+          params,
+        );
       case 'GET balance_transactions':
         return this.listTransactions(path, params);
       default:
@@ -111,14 +116,16 @@ export class StripeAccount {
     return Object.assign(refund, { status: 'failed', failure_reason: 'expired_or_canceled_card' });
   }
 
-  book(category: string, amount: number, currency: string, source: Source, fee = 0): void {
+  book(category: string, amount: number, currency: string, source: Source | null, fee = 0): void {
     const transaction = { id: newId('txn'), amount, fee, currency, created: now(), description: null, source };
     this.transactions.push({ ...transaction, object: 'balance_transaction', reporting_category: category });
   }
 
   private intent(id: string | undefined, ...statuses: Intent['status'][]): Intent {
     const intent = this.intents.find((candidate) => candidate.id === id) ?? refuse('resource_missing', 404);
-    return statuses.length === 0 || statuses.includes(intent.status) ? intent : refuse('payment_intent_unexpected_state');
+    return statuses.length === 0 || statuses.includes(intent.status)
+      ? intent
+      : refuse('payment_intent_unexpected_state');
   }
 
   private create(params: Params): Intent {
@@ -173,7 +180,15 @@ export class StripeAccount {
     if (amount > left) refuse('amount_too_large');
     const status = payment_method === CARDS.slowToRefund ? 'pending' : 'succeeded';
     const metadata = metadataOf(params);
-    const refund: Refund = { id: newId('re'), object: 'refund', amount, currency, status, metadata, payment_intent: id };
+    const refund: Refund = {
+      id: newId('re'),
+      object: 'refund',
+      amount,
+      currency,
+      status,
+      metadata,
+      payment_intent: id,
+    };
     this.refunds.push(refund);
     this.book('refund', -amount, currency, refund);
     return refund;
@@ -183,8 +198,10 @@ export class StripeAccount {
     const [from, until] = [Number(params['created[gte]'] ?? 0), Number(params['created[lt]'] ?? Infinity)];
     const isExpanded = params['expand[0]'] === 'data.source';
     const listed = this.transactions
-      .filter(({ created, currency }) => created >= from && created < until && currency === (params.currency ?? currency))
-      .map((transaction) => (isExpanded ? transaction : { ...transaction, source: transaction.source.id }));
+      .filter(
+        ({ created, currency }) => created >= from && created < until && currency === (params.currency ?? currency),
+      )
+      .map((transaction) => (isExpanded ? transaction : { ...transaction, source: transaction.source?.id ?? null }));
     return listOf(path, listed, params);
   }
 }

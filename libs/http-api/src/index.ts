@@ -7,5 +7,6 @@ export * from './pipeline';
 export * from './problem';
 export * from './route';
 export * from './route-docs';
+export * from './timeline';
 export { validated } from './validation';
 export { bareKey } from './http-call';

@@ -50,6 +50,11 @@ export function requireCurrency(store: { currency: string }, currency: string): 
     throw new Problem(400, 'currency_mismatch', `This store trades in ${store.currency}, not ${currency}.`);
 }
 
+/** A card number has 13 to 19 digits, and no token looks like one. */
+export function requireToken(field: string, token: string): void {
+  if (/^(?:[ -]*\d){13,19} *$/.test(token)) throw Problem.invalid(field, 'must be a token, never a card number');
+}
+
 function problemOf(error: unknown, traceId?: string): Problem {
   if (error instanceof Problem) return error;
   if (isOutage(error)) {

@@ -1,18 +1,5 @@
-import { CAPTURE_MODES, SERVICES, type CaptureMode } from '@holdfast/contracts';
-import {
-  Amount,
-  AnyObject,
-  Choice,
-  Choices,
-  Currency,
-  DatedPageQuery,
-  Flag,
-  Integer,
-  List,
-  Nested,
-  Text,
-  Time,
-} from '@holdfast/http-api';
+import { CAPTURE_MODES, type CaptureMode } from '@holdfast/contracts';
+import { Amount, Choice, Currency, DatedPageQuery, Flag, Integer, List, Nested, Text, Time } from '@holdfast/http-api';
 import { STATUSES, type Status, type Tender } from './checkout.rules';
 
 const TENDER_TYPES = ['gift_card', 'card', 'external'];
@@ -119,24 +106,4 @@ export class Checkout extends SaleLabels {
   @Text() traceId!: string;
   @Time() createdAt!: string;
   @Text({ optional: true }) createdBy?: string;
-}
-
-class TimelineEvent {
-  @Choice(SERVICES) service!: string;
-  @Text() type!: string;
-  @Text() aggregate!: string;
-  @Text() streamId!: string;
-  @Integer() version!: number;
-  @Text({ nullable: true }) storeId!: string | null;
-  @Text() correlationId!: string;
-  @Text({ description: 'The route, message or job that led to it.' }) cause!: string;
-  @Text({ nullable: true, description: 'The key behind it.' }) actor!: string | null;
-  @Text() traceId!: string;
-  @Time() time!: string;
-  @AnyObject() data!: object;
-}
-
-export class Timeline {
-  @List(() => TimelineEvent, { description: 'Oldest first.' }) data!: TimelineEvent[];
-  @Choices(SERVICES, { description: 'Services that did not answer, whose events are missing.' }) unavailable!: string[];
 }

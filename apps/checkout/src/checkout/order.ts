@@ -1,5 +1,5 @@
 import type { SoldGiftCard } from '@holdfast/contracts';
-import { bareKey, Problem, requireCurrency, type Call } from '@holdfast/http-api';
+import { bareKey, Problem, requireCurrency, requireToken, type Call } from '@holdfast/http-api';
 import { newId } from '@holdfast/ids';
 import { digestGiftCode, digestGiftPin, newGiftCode, type Keyring } from '@holdfast/secrets';
 import { traceIdOf } from '@holdfast/telemetry';
@@ -14,11 +14,6 @@ const FIELDS: Record<TenderOffer['type'], { required: (keyof TenderOffer)[]; opt
   card: { required: ['type', 'token'], optional: [] },
   external: { required: ['type', 'method', 'amount'], optional: [] },
 };
-
-/** A card number has 13 to 19 digits, and no token looks like one. */
-export function requireToken(field: string, token: string): void {
-  if (/^(?:[ -]*\d){13,19} *$/.test(token)) throw Problem.invalid(field, 'must be a token, never a card number');
-}
 
 function offeredOf(keyring: Keyring, storeId: string, offer: TenderOffer, index: number): OfferedTender {
   const { type, code, pin, token, method, amount } = offer;

@@ -1,11 +1,22 @@
-import { operationsOf, type RecordedEvent, type ServiceName } from '@holdfast/contracts';
+import type { ServiceName } from '@holdfast/contracts';
 import { readTimeline } from '@holdfast/event-store';
-import { found, given, madeBetween, paged, PageOf, Route, type Call, type Page } from '@holdfast/http-api';
+import {
+  found,
+  given,
+  madeBetween,
+  mergedTimeline,
+  paged,
+  PageOf,
+  Route,
+  Timeline,
+  type Call,
+  type Page,
+} from '@holdfast/http-api';
 import { Queries } from '@holdfast/messaging';
 import { Keyring } from '@holdfast/secrets';
 import { Controller } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { Checkout, CheckoutFilter, Timeline } from './checkout.dto';
+import { Checkout, CheckoutFilter } from './checkout.dto';
 import { CheckoutRow } from './checkout.entity';
 import { checkoutView } from './checkout.view';
 
@@ -55,14 +66,6 @@ export class SearchController {
       own.find(({ aggregate, streamId }) => aggregate === 'checkout' && streamId === id),
       'checkout',
     );
-    const unavailable: ServiceName[] = [];
-    const others = await Promise.all(
-      OTHER_SERVICES.map((service) =>
-        this.queries
-          .ask(operationsOf(service).timeline, { correlationId: id, storeId: store.id })
-          .catch((): RecordedEvent[] => (unavailable.push(service), [])),
-      ),
-    );
-    return { data: [own, ...others].flat().sort((a, b) => Date.parse(a.time) - Date.parse(b.time)), unavailable };
+    return mergedTimeline(this.queries, own, OTHER_SERVICES, { correlationId: id, storeId: store.id });
   }
 }

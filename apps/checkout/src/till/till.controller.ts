@@ -3,6 +3,7 @@ import {
   change,
   Currency,
   requireCurrency,
+  requireToken,
   Route,
   Text,
   Time,
@@ -14,7 +15,7 @@ import { existing } from '@holdfast/rules';
 import { Keyring } from '@holdfast/secrets';
 import { Controller } from '@nestjs/common';
 import { Checkout, SaleLabels } from '../checkout/checkout.dto';
-import { orderBasics, requireToken } from '../checkout/order';
+import { orderBasics } from '../checkout/order';
 import { paymentReply } from '../checkout/replies';
 import { outcomeOfAttempt } from '../checkout/requests.rules';
 import { playBackSale } from './till.rules';

@@ -15,33 +15,48 @@ type Final = Extract<Outcome, { type: 'approved' | 'declined' }>;
 
 /** Takes in what came of one attempt. Results may repeat, come late or come in any order. */
 export function attemptEnded(result: AttemptResult): Command {
-  const { attempt, outcome } = result;
-  const { paymentId, operation } = attempt;
+  const { paymentId, operation } = result.attempt;
   if (operation.type === 'refund') return refundAnswered(operation.refundId, result);
 
   return onPayment(paymentId, (payment, nowMs) => {
-    const isAboutAuthorization = operation.type === 'authorize' || operation.type === 'inquire';
-    const isFinal = outcome?.type === 'approved' || outcome?.type === 'declined';
-    if (isAboutAuthorization && isFinal)
-      return isUndecided(payment) ? record(payment, authorizationEnded(payment, outcome, nowMs)) : [];
-    if (!isSameStep(nextOperation(payment), operation)) return [];
-    if (isFinal) return stepEnded(payment, outcome);
-
-    if (outcome?.type === 'prepared') {
-      const { processorReference } = outcome;
-      return record(payment, { type: 'PaymentDispatched', stage: 'sent', processorReference });
-    }
-    if (outcome?.type === 'challenge' && payment.status !== 'requires_action') {
-      const expiresAt = new Date(nowMs + CHALLENGE_LIFE_MS).toISOString();
-      return record(payment, { type: 'PaymentChallenged', nextAction: outcome.nextAction, expiresAt });
-    }
-    const isExhausted = (attempt.retries ?? 0) >= AUTHORIZE_RETRIES;
-    // Preparing moves no money, so giving it up is no guess.
-    if (isExhausted && operation.type === 'prepare')
-      return record(payment, { type: 'PaymentDeclined', failure: UNREACHABLE });
-    if (isExhausted && operation.type === 'authorize') return record(payment, { type: 'PaymentOutcomeUnknown' });
-    return [nextAttempt(result, nowMs)];
+    const effects = effectsOf(result, payment, nowMs);
+    // Polls of a challenge are no retries.
+    return payment.status === 'requires_action' ? effects : withRetries(effects, result.attempt.retries);
   });
+}
+
+/** Notes on the first event how many attempts went before it, for timelines. */
+function withRetries(effects: Effect[], retries: number | undefined): Effect[] {
+  const [first, ...rest] = effects;
+  if (!retries || first?.kind !== 'append') return effects;
+  const event = { ...first.event, retries };
+  return [{ ...first, event }, ...rest];
+}
+
+function effectsOf(result: AttemptResult, payment: PaymentState, nowMs: number): Effect[] {
+  const { attempt, outcome } = result;
+  const { operation } = attempt;
+  const isAboutAuthorization = operation.type === 'authorize' || operation.type === 'inquire';
+  const isFinal = outcome?.type === 'approved' || outcome?.type === 'declined';
+  if (isAboutAuthorization && isFinal)
+    return isUndecided(payment) ? record(payment, authorizationEnded(payment, outcome, nowMs)) : [];
+  if (!isSameStep(nextOperation(payment), operation)) return [];
+  if (isFinal) return stepEnded(payment, outcome);
+
+  if (outcome?.type === 'prepared') {
+    const { processorReference } = outcome;
+    return record(payment, { type: 'PaymentDispatched', stage: 'sent', processorReference });
+  }
+  if (outcome?.type === 'challenge' && payment.status !== 'requires_action') {
+    const expiresAt = new Date(nowMs + CHALLENGE_LIFE_MS).toISOString();
+    return record(payment, { type: 'PaymentChallenged', nextAction: outcome.nextAction, expiresAt });
+  }
+  const isExhausted = (attempt.retries ?? 0) >= AUTHORIZE_RETRIES;
+  // Preparing moves no money, so giving it up is no guess.
+  if (isExhausted && operation.type === 'prepare')
+    return record(payment, { type: 'PaymentDeclined', failure: UNREACHABLE });
+  if (isExhausted && operation.type === 'authorize') return record(payment, { type: 'PaymentOutcomeUnknown' });
+  return [nextAttempt(result, nowMs)];
 }
 
 function authorizationEnded(payment: PaymentState, outcome: Final, nowMs: number): PaymentChange {
@@ -63,7 +78,11 @@ function stepEnded(payment: PaymentState, outcome: Final): Effect[] {
   if (status === 'queued') return playbackEnded(payment, outcome);
   if (amountToCapture)
     return failure
-      ? record(payment, { type: 'CaptureRefused', failure }, { type: 'ReversalRequested', reason: payment.undo ?? failure })
+      ? record(
+          payment,
+          { type: 'CaptureRefused', failure },
+          { type: 'ReversalRequested', reason: payment.undo ?? failure },
+        )
       : record(payment, { type: 'PaymentCaptured', amount: amountToCapture });
 
   const kept = amountCaptured - (amountRefunded - amountForgiven);
@@ -88,7 +107,9 @@ function playbackEnded(payment: PaymentState, outcome: Final): Effect[] {
     ...record(
       payment,
       ...pendingRefunds.map((refund) => ({ type: 'RefundReleased' as const, ...refund })),
-      undo ? { type: 'OfflinePaymentForgiven', amount } : { type: 'OfflinePaymentLost', amount, failure: outcome.failure },
+      undo
+        ? { type: 'OfflinePaymentForgiven', amount }
+        : { type: 'OfflinePaymentLost', amount, failure: outcome.failure },
     ),
     ...pendingRefunds.flatMap(({ refundId }) => refundFailed(payment, refundId, 'payment_not_collected')),
   ];

@@ -1,6 +1,26 @@
-import type { Reply } from '@holdfast/event-store';
-import { accepted, change, created, found, given, madeBetween, ok, paged, PageOf, problemDocument, requireCurrency, Route, type Call, type Change, type Page } from '@holdfast/http-api';
+import { readTimeline, type Reply } from '@holdfast/event-store';
+import {
+  accepted,
+  change,
+  created,
+  found,
+  given,
+  madeBetween,
+  ok,
+  paged,
+  PageOf,
+  problemDocument,
+  mergedTimeline,
+  requireCurrency,
+  requireToken,
+  Route,
+  Timeline,
+  type Call,
+  type Change,
+  type Page,
+} from '@holdfast/http-api';
 import { newId } from '@holdfast/ids';
+import { Queries } from '@holdfast/messaging';
 import { existing, type Refusal, type Streams } from '@holdfast/rules';
 import { Keyring } from '@holdfast/secrets';
 import { Controller } from '@nestjs/common';
@@ -19,6 +39,7 @@ export class PaymentController {
     private readonly database: DataSource,
     private readonly keyring: Keyring,
     private readonly intake: Intake,
+    private readonly queries: Queries,
   ) {}
 
   @Route('POST', '/v1/payments', {
@@ -31,6 +52,7 @@ export class PaymentController {
   })
   create({ body, store }: Call<CreatePayment>): Change {
     requireCurrency(store, body.currency);
+    requireToken('token', body.token);
     const paymentId = newId('pay');
     const asked = { ...body, paymentId, capture: body.capture ?? 'automatic', terms: store.terms, mayStandIn: true };
     return change({
@@ -43,7 +65,8 @@ export class PaymentController {
           const { code, detail, riskCheck } = failure;
           return { status: 402, body: problemDocument(402, code, detail, { riskCheck, payment: view }) };
         }
-        if (undo || isUndecided(payment)) return { ...accepted(view), isImmediate: status === 'requires_action' && !undo };
+        if (undo || isUndecided(payment))
+          return { ...accepted(view), isImmediate: status === 'requires_action' && !undo };
         return created(view);
       }),
       location,
@@ -101,13 +124,29 @@ export class PaymentController {
     // Pending payments are left out of the index on status, which each payment would otherwise have to enter.
     if (status === 'pending') select.andWhere('payment.in_flight');
     if (offline !== undefined) select.andWhere(`payment.approved_offline_at IS ${offline ? 'NOT NULL' : 'NULL'}`);
-    return paged(madeBetween(select, 'pay', query, store.timeZone), query, ({ state }) => paymentView(state, this.keyring));
+    return paged(madeBetween(select, 'pay', query, store.timeZone), query, ({ state }) => paymentView(state));
   }
 
   @Route('GET', '/v1/payments/:id', { summary: 'Get a card payment', access: 'read', returns: Payment })
-  async get({ id, store }: Call): Promise<Payment> {
-    const row = await this.database.manager.findOneBy(PaymentRow, { id, storeId: store.id, status: Not('forestalled') });
-    return paymentView(found(row, 'payment').state, this.keyring);
+  async get({ id, store, identity }: Call): Promise<Payment> {
+    return paymentView(await this.find(id, store.id), identity.role === 'viewer' ? undefined : this.keyring);
+  }
+
+  @Route('GET', '/v1/payments/:id/timeline', {
+    summary: "Get a payment's events from the gateway, the bank and the ledger",
+    description: "For a checkout's payment, these are the events of that checkout.",
+    access: 'read',
+    returns: Timeline,
+  })
+  async timeline({ id, store: { id: storeId } }: Call): Promise<Timeline> {
+    const correlationId = (await this.find(id, storeId)).checkoutId ?? id;
+    const own = await readTimeline(this.database, 'gateway', correlationId, storeId);
+    return mergedTimeline(this.queries, own, ['bank', 'reconcile'], { correlationId, storeId });
+  }
+
+  private async find(id: string, storeId: string): Promise<PaymentState> {
+    const row = await this.database.manager.findOneBy(PaymentRow, { id, storeId, status: Not('forestalled') });
+    return found(row, 'payment').state;
   }
 
   private replyWith(reply: (payment: PaymentState, view: Payment) => Reply | Refusal) {

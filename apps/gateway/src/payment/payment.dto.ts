@@ -69,7 +69,8 @@ export class Payment {
   @Text({ optional: true }) createdBy?: string;
 }
 
-export function paymentView(payment: PaymentState, keyring: Keyring): Payment {
+/** Without a keyring, the secret that finishes a challenge is left out. */
+export function paymentView(payment: PaymentState, keyring?: Keyring): Payment {
   const { id, status, amount, currency, capture, amountCaptured, amountRefunded, offline, failure, undo } = payment;
   const { processorReference, checkoutId, reference, fraudScore, createdAt, createdBy } = payment;
   const { sealedClientSecret, ...nextAction } = payment.nextAction ?? { type: '', paymentId: id };
@@ -97,7 +98,7 @@ export function paymentView(payment: PaymentState, keyring: Keyring): Payment {
     },
     nextAction:
       status === 'requires_action' && !undo
-        ? { ...nextAction, clientSecret: sealedClientSecret && keyring.open(sealedClientSecret) }
+        ? { ...nextAction, clientSecret: sealedClientSecret && keyring?.open(sealedClientSecret) }
         : undefined,
     captureBefore: status === 'authorized' ? payment.expiresAt : undefined,
     failureCode: failure?.code,
