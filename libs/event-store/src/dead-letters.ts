@@ -60,7 +60,10 @@ export function retryDeadLetter(database: DataSource, service: string, id: strin
       await manager.query(statement.text, statement.values);
     } else {
       const messageId = newId('msg');
-      const payload = Buffer.from(JSON.stringify([{ ...(content as CloudEvent), id: `${messageId}.0` }]));
+      // The confirmation goes to the source, and the row that waits for it is now in this service's outbox.
+      const payload = Buffer.from(
+        JSON.stringify([{ ...(content as CloudEvent), id: `${messageId}.0`, source: service }]),
+      );
       await manager.query(`INSERT INTO outbox (id, destination, payload, published_at) VALUES ($1, $2, $3, 'epoch')`, [
         messageId,
         service,
