@@ -3,6 +3,8 @@ import type { FeatureBench } from '../feature-bench';
 export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> = {
   'captures-and-refunds': () => import('./captures-and-refunds'),
   'audit-and-replay': () => import('./audit-and-replay'),
+  recovery: () => import('./recovery'),
+  till: () => import('./till'),
   ledger: () => import('./ledger'),
   playback: () => import('./playback'),
   'gift-cards': () => import('./gift-cards'),

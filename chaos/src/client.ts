@@ -1,3 +1,4 @@
+import type { Schemas } from '@holdfast/client';
 import type { Answer, Caller } from '@holdfast/testing';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -25,7 +26,7 @@ export class Client {
   ) {}
 
   /** Repeats a POST under one key until it has a final answer, and checks that the key never gets two. */
-  async post(caller: Caller, path: string, body?: object, key: string = randomUUID()): Promise<Answer> {
+  async post(caller: Caller, path: string, body?: object | string, key: string = randomUUID()): Promise<Answer> {
     const { random, world } = this;
     const headers = random.chance(0.1) ? { prefer: `wait=${random.between(0, 1)}` } : undefined;
     let isInDoubt = false;
@@ -53,6 +54,14 @@ export class Client {
   /** For requests that need no key. */
   send(caller: Caller, method: string, path: string, body?: object): Promise<Answer> {
     return this.insist(`${method} ${path}`, (signal) => caller.request(method, path, body, { signal }));
+  }
+
+  /** Polls the store's account at its processor, and gives its id. A new store may have none yet. */
+  async refreshSettlement(store: Caller): Promise<string | undefined> {
+    const accounts: Schemas['Account'][] = (await this.send(store, 'GET', '/v1/accounts')).body.data;
+    const id = accounts.find(({ role }) => role === 'processor')?.id;
+    if (id) await this.post(store, `/v1/accounts/${id}/refresh`);
+    return id;
   }
 
   async *list<Item>(caller: Caller, path: string): AsyncGenerator<Item> {

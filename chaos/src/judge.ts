@@ -1,11 +1,14 @@
 import type { Schemas } from '@holdfast/client';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from './client';
 import { Counts, type Sale } from './record';
 import type { Shop, World } from './world';
 
+const BREAKS_CLOSE_MS = 30_000;
+
 /**
- * Compares what clients were told with the cards at the bank, the gift cards and the ledger. It reads only the public
- * API, and never the audit, so that a mistake cannot hide in both.
+ * Compares what clients were told with the cards at the bank, the gift cards, the ledger and the feeds. It reads only the
+ * public API, and never the audit, so that a mistake cannot hide in both.
  */
 export async function judge(world: World): Promise<string[]> {
   const trial = new Trial(world);
@@ -47,6 +50,7 @@ class Trial {
     await this.checkCheckouts(shop, sales);
     const { charged, lost, owed } = await this.checkBankCards(shop, sales);
     const liability = await this.checkGiftCards(shop, sales);
+    await this.checkFeed(shop);
 
     const { body } = await this.client.send(shop.store, 'GET', '/v1/ledger/balances');
     const books = new Counts(
@@ -143,6 +147,26 @@ class Trial {
       liability += expected.of(id);
     }
     return liability;
+  }
+
+  /** Reconcile has the bank's rows, each once, and no break stays open: the bank's feed has told the truth throughout. */
+  private async checkFeed({ store }: Shop): Promise<void> {
+    const { client, world } = this;
+    let accountId: string | undefined;
+    let breaks: Schemas['Break'][];
+    for (const untilMs = Date.now() + BREAKS_CLOSE_MS; ; await sleep(500)) {
+      accountId = await client.refreshSettlement(store);
+      breaks = (await client.send(store, 'GET', '/v1/breaks?status=open')).body.data;
+      if (breaks.length === 0 || Date.now() > untilMs) break;
+    }
+    for (const { reference, detail } of breaks) this.findings.push(`A break on ${reference} stays open: ${detail}`);
+
+    const rows = client.list<{ amount: number }>(store, `/v1/accounts/${accountId}/transactions`);
+    let total = 0;
+    for await (const { amount } of rows) total += amount;
+    const { body } = await client.send(world.admin, 'GET', `/v1/bank/settlement-accounts?storeId=${store.id}`);
+    const balance: number = body.data[0]?.balance ?? 0;
+    if (total !== balance) this.findings.push(`The rows of ${accountId} sum to ${total}, and the bank has ${balance}.`);
   }
 
   private compare(subject: string, actual: number, expected: number): void {

@@ -1,4 +1,5 @@
 import type { Schemas } from '@holdfast/client';
+import { toMajorUnits } from '@holdfast/money';
 import type { Answer } from '@holdfast/testing';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -189,6 +190,25 @@ async function manageGiftCard(shopper: Shopper): Promise<void> {
   ])();
 }
 
+async function importGiftCard(shopper: Shopper): Promise<void> {
+  const { client, random, shop, name } = shopper;
+  // Below 1000, so that no dot can be taken for a thousands separator.
+  const [code, funded] = [`old-${name}`, random.between(1, 999)];
+  await shopper.post(
+    '/v1/gift-cards/imports',
+    `code,balance\n${code},${toMajorUnits(funded, shop.store.currency)}`,
+    [201],
+  );
+  const { body } = await client.send(shop.store, 'POST', '/v1/gift-cards/lookup', { code, shopperId: name });
+  shopper.adopt({ ids: [body.id], code, funded });
+}
+
+/** Reconcile reads the bank's feed while it changes, sometimes straight after a payout. */
+async function pollSettlement({ world, client, random, shop }: Shopper): Promise<void> {
+  if (random.chance(0.3)) await client.send(world.admin, 'POST', '/v1/sandbox/payouts', { storeId: shop.store.id });
+  await client.refreshSettlement(shop.store);
+}
+
 export const SCENARIOS: readonly Scenario[] = [
   { weight: 40, checkouts: 1, run: (shopper) => pay(shopper) },
   { weight: 9, checkouts: 1, run: async (shopper) => refundTwice(shopper, await pay(shopper)) },
@@ -201,5 +221,7 @@ export const SCENARIOS: readonly Scenario[] = [
   { weight: 12, checkouts: 1, run: playBackTillSale },
   { weight: 4, checkouts: 0, run: payDirectly },
   { weight: 8, checkouts: 0, run: manageGiftCard },
+  { weight: 1, checkouts: 0, run: importGiftCard },
+  { weight: 0.5, checkouts: 0, run: pollSettlement },
   { weight: 0.5, checkouts: 0, run: async (shopper) => shopper.card.isDoomed && shopper.reportCard() },
 ];

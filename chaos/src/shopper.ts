@@ -16,7 +16,7 @@ export class Shopper {
   readonly random: Random;
   readonly shop: Shop;
   readonly card: BankCard;
-  private readonly client: Client;
+  readonly client: Client;
 
   constructor(
     readonly world: World,
@@ -29,7 +29,12 @@ export class Shopper {
   }
 
   /** Throws on any status but those expected. */
-  async post(path: string, body: object | undefined, expected: readonly number[], key?: string): Promise<Answer> {
+  async post(
+    path: string,
+    body: object | string | undefined,
+    expected: readonly number[],
+    key?: string,
+  ): Promise<Answer> {
     const answer = await this.client.post(this.shop.store, path, body, key);
     if (!expected.includes(answer.status)) throw new Error(`POST ${path} gave ${answer.text}`);
     return answer;
