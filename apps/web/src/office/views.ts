@@ -3,9 +3,13 @@ import type { Session } from '../shell/session';
 import { BankCard, BankCards } from './bank/bank-cards';
 import { Banks } from './bank/banks';
 import { Customer, Customers } from './bank/customers';
+import { Account } from './books/account';
+import { Accounts } from './books/accounts';
+import { Break, Breaks } from './books/breaks';
 import { Balances, LedgerEntries } from './books/ledger';
 import { GiftCard } from './gift-cards/gift-card';
 import { GiftCards } from './gift-cards/gift-cards';
+import { Imports } from './gift-cards/imports';
 import { Audit } from './operations/audit';
 import { DeadLetters } from './operations/dead-letters';
 import { Overview } from './overview/overview';
@@ -43,8 +47,9 @@ export const STORE_GROUPS: readonly ViewGroup[] = [
       { slug: 'checkouts', name: 'Checkouts', Index: Checkouts, Detail: Checkout },
       { slug: 'refunds', name: 'Refunds', Index: Refunds },
       { slug: 'payments', name: 'Card payments', Index: Payments, Detail: Payment },
-      { slug: 'offline', name: 'Offline queue', Index: OfflineQueue, Detail: Payment },
+      { slug: 'offline', name: 'Offline queue', Index: OfflineQueue },
       { slug: 'gift-cards', name: 'Gift cards', Index: GiftCards, Detail: GiftCard },
+{ slug: 'imports', name: 'Imports', Index: Imports, needs: 'books' },
     ],
   },
   {
@@ -52,6 +57,8 @@ export const STORE_GROUPS: readonly ViewGroup[] = [
     views: [
       { slug: 'ledger', name: 'Ledger', Index: Balances, needs: 'books' },
       { slug: 'entries', name: 'Entries', Index: LedgerEntries, needs: 'books' },
+{ slug: 'accounts', name: 'Transactions', Index: Accounts, Detail: Account, needs: 'books' },
+{ slug: 'breaks', name: 'Breaks', Index: Breaks, Detail: Break, needs: 'books' },
     ],
   },
   {

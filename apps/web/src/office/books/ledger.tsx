@@ -11,8 +11,10 @@ import { useApi, usePaths } from '../kit/scope';
 import { Table } from '../kit/table';
 import { KeyName, label, Money, Reference } from '../kit/values';
 
+export type LedgerAccount = Schemas['LedgerPosting']['account'];
+
 /** The chart of accounts, as the balances list it. */
-export function useLedgerAccounts(): Schemas['LedgerPosting']['account'][] {
+export function useLedgerAccounts(): LedgerAccount[] {
   return useGet('/v1/ledger/balances', {}).data?.data.map(({ account }) => account) ?? [];
 }
 

@@ -1,4 +1,5 @@
 import type { Schemas } from '@holdfast/client';
+import { FUNDINGS, type Funding } from '@holdfast/contracts';
 import { Link, useLocation } from 'wouter';
 import { formatMoney } from '../../shell/format';
 import { Action } from '../kit/action';
@@ -9,8 +10,6 @@ import { List } from '../kit/list';
 import { Page } from '../kit/page';
 import { useApi, usePaths, useStore } from '../kit/scope';
 import { label, Money, Secret } from '../kit/values';
-
-const FUNDINGS = ['purchased', 'promotional', 'store_credit'] as const;
 
 export function NewCard({ card }: { card: Schemas['NewGiftCard'] }) {
   const pathOf = usePaths();
@@ -29,7 +28,7 @@ function IssueCard() {
   const cardOf = (entries: Entries): Schemas['IssueGiftCard'] => ({
     amount: entries.money('amount')!,
     currency,
-    funding: entries.text<(typeof FUNDINGS)[number]>('funding'),
+    funding: entries.text<Funding>('funding'),
     expiresAt: entries.text('expiresAt'),
     reference: entries.text('reference'),
     code: entries.text('code'),
@@ -80,6 +79,7 @@ export function GiftCards() {
           { name: 'status', label: 'Status', options: ['active', 'frozen', 'expired', 'replaced'] },
           { name: 'funding', label: 'Kind', options: FUNDINGS },
           ...DATES,
+          { name: 'importId', label: 'Import', kind: 'linked' },
         ]}
         columns={[
           { name: 'Card', cell: ({ last4 }) => `•••• ${last4}` },

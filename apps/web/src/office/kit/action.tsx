@@ -14,6 +14,8 @@ interface FormProps<Result> {
   children?: ReactNode;
   /** `once` holds the idempotency key, which stays the same for as long as the dialog is open. */
   run(entries: Entries, once: { idempotencyKey: string }): Promise<Result>;
+  /** Makes the form's first submission a trial, whose result is shown before anything is confirmed. */
+  preview?(entries: Entries): Promise<ReactNode>;
   /** Without it the dialog closes by itself. */
   outcome?(result: Result): ReactNode;
 }
@@ -33,7 +35,7 @@ function explain(error: unknown): string {
   return error.problem.detail;
 }
 
-function ActionDialog<Result>({ name, title = name, confirm = name, look, children, run, outcome, onClose }: FormProps<Result> & { onClose(): void }) {
+function ActionDialog<Result>({ name, title = name, confirm = name, look, children, preview, run, outcome, onClose }: FormProps<Result> & { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const queryClient = useQueryClient();
@@ -46,6 +48,9 @@ function ActionDialog<Result>({ name, title = name, confirm = name, look, childr
     // A result may hold a code or a key.
     gcTime: 0,
   });
+  const trial = useMutation({ mutationFn: (entries: Entries) => preview!(entries) });
+  const isTrial = preview !== undefined && !trial.isSuccess;
+  const step = isTrial ? trial : action;
   useEffect(() => dialog.current?.showModal(), []);
 
   return (
@@ -63,23 +68,25 @@ function ActionDialog<Result>({ name, title = name, confirm = name, look, childr
       ) : (
         <form
           className="dialog-body"
+          onChange={trial.reset}
           onSubmit={(event) => {
             event.preventDefault();
-            if (!action.isPending) action.mutate(new Entries(event.currentTarget));
+            if (!step.isPending) step.mutate(new Entries(event.currentTarget));
           }}
         >
           {children}
-          {action.error && (
+          {trial.data && <div role="status">{trial.data}</div>}
+          {step.error && (
             <p className="notice" role="alert">
-              {explain(action.error)}
+              {explain(step.error)}
             </p>
           )}
           <footer>
             <button type="button" className="button" disabled={action.isPending} onClick={close}>
               Close
             </button>
-            <button className={`button ${look ?? 'primary'}`} aria-disabled={action.isPending}>
-              {action.isPending ? 'Working…' : confirm}
+            <button className={`button ${look ?? 'primary'}`} aria-disabled={step.isPending}>
+              {step.isPending ? 'Working…' : isTrial ? 'Check' : confirm}
             </button>
           </footer>
         </form>

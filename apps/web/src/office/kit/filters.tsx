@@ -5,7 +5,8 @@ import { ChoiceField, Entries, MoneyField, TextField, type Option } from './fiel
 export interface Filter<Name = string> {
   readonly name: Name;
   readonly label: string;
-  readonly kind?: 'money' | 'date';
+  /** `linked` is set by links from other pages, and shows only then. */
+  readonly kind?: 'money' | 'date' | 'linked';
   readonly options?: readonly Option[];
 }
 
@@ -17,6 +18,7 @@ export const DATES = [
 export type FilterValues = Readonly<Record<string, string>>;
 
 function FilterField({ name, label, kind, options, value }: Filter & { value: string | undefined }) {
+  if (kind === 'linked' && !value) return null;
   if (options) {
     // A link may name a choice that is not among the options, and the form must still show that it applies.
     const isListed = !value || options.some((option) => (typeof option === 'string' ? option : option[0]) === value);
@@ -24,7 +26,7 @@ function FilterField({ name, label, kind, options, value }: Filter & { value: st
     return <ChoiceField key={all.length} name={name} label={label} options={all} defaultValue={value} />;
   }
   if (kind === 'money') return <MoneyField name={name} label={label} initial={/^\d+$/.test(value ?? '') ? Number(value) : undefined} />;
-  return <TextField name={name} label={label} type={kind ?? 'text'} defaultValue={value} />;
+  return <TextField name={name} label={label} type={kind === 'date' ? 'date' : 'text'} defaultValue={value} />;
 }
 
 interface FiltersProps {

@@ -5,13 +5,13 @@ import { useKeys } from './directory';
 import { officePath, StoreContext } from './scope';
 
 const TONES: Readonly<Record<string, readonly string[]>> = {
-  good: ['completed', 'captured', 'succeeded', 'active', 'enabled', 'normal', 'passed', 'resolved', 'cleared', 'paid'],
-  warn: ['processing', 'requires_action', 'authorized', 'pending', 'unknown', 'queued', 'frozen', 'open', 'slow', 'flaky'],
-  bad: ['failed', 'partially_failed', 'declined', 'lost', 'stolen', 'down', 'drop_replies'],
+  good: ['completed', 'captured', 'succeeded', 'active', 'enabled', 'normal', 'passed', 'resolved', 'closed', 'up_to_date'],
+  warn: ['processing', 'requires_action', 'authorized', 'pending', 'unknown', 'queued', 'frozen', 'open', 'slow', 'flaky', 'needs_confirmation', 'staging'],
+  bad: ['failed', 'partially_failed', 'declined', 'lost', 'stolen', 'down', 'failing', 'drop_replies'],
 };
 
 /** The section that shows what an id with each prefix names. */
-const SECTIONS: Readonly<Record<string, string>> = { chk: 'checkouts', pay: 'payments', gc: 'gift-cards', whe: 'webhooks', whd: 'deliveries' };
+const SECTIONS: Readonly<Record<string, string>> = { chk: 'checkouts', pay: 'payments', gc: 'gift-cards', whe: 'webhooks', whd: 'deliveries', brk: 'breaks' };
 
 export function label(name: string): string {
   return inWords(name).replace(/^./, (letter) => letter.toUpperCase());
@@ -79,4 +79,9 @@ export function Secret({ name, value }: { name: string; value: string }) {
       <p className="muted">Keep it now: it is not shown again.</p>
     </>
   );
+}
+
+/** A calendar date, which belongs to no time zone. */
+export function Day({ date }: { date: string }) {
+  return <time dateTime={date}>{new Date(date).toLocaleDateString(undefined, { dateStyle: 'medium', timeZone: 'UTC' })}</time>;
 }
