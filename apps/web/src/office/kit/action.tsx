@@ -35,6 +35,10 @@ function explain(error: unknown): string {
   return error.problem.detail;
 }
 
+function fieldAskedFor({ problem }: HoldfastError): string | undefined {
+  return 'hint' in problem && typeof problem.hint === 'string' ? problem.hint : problem.errors?.[0]?.field;
+}
+
 function ActionDialog<Result>({ name, title = name, confirm = name, look, children, preview, run, outcome, onClose }: FormProps<Result> & { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
@@ -52,6 +56,14 @@ function ActionDialog<Result>({ name, title = name, confirm = name, look, childr
   const isTrial = preview !== undefined && !trial.isSuccess;
   const step = isTrial ? trial : action;
   useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    // A refusal may ask for a field that is folded away.
+    const field = step.error instanceof HoldfastError ? fieldAskedFor(step.error) : undefined;
+    const input = field && dialog.current?.querySelector<HTMLElement>(`[name="${CSS.escape(field)}"]`);
+    if (!input) return;
+    input.closest('details')?.setAttribute('open', '');
+    input.focus();
+  }, [step.error]);
 
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose} onCancel={(event) => action.isPending && event.preventDefault()}>

@@ -9,7 +9,7 @@ export function FileFields({ about, columnsExample, children }: { about: string;
     <>
       <TextField name="file" label="File" type="file" required hint={about} />
       <details>
-        <summary>How to read it, if you are asked</summary>
+        <summary>Hints, for a file that can be read in two ways</summary>
         <div className="dialog-body">
           <ChoiceField name="dateOrder" label="Date order" options={[FROM_THE_FILE, ['dmy', 'Day, month, year (dmy)'], ['mdy', 'Month, day, year (mdy)'], ['ymd', 'Year, month, day (ymd)']]} />
           <ChoiceField name="decimal" label="Decimal mark" options={[FROM_THE_FILE, 'point', 'comma']} />
