@@ -21,15 +21,25 @@ async function openForm(page: Page, name: string, fields: Record<string, string>
 async function staffOf(role: string, settings = {}) {
   const store = await stack.newStore(settings);
   const { apiKey: key } = await store.create(`/v1/stores/${store.id}/keys`, { role, name: 'Front desk' });
-  const sell = (amount: number, reference: string, tenders: object[] = [{ type: 'external', method: 'cash', amount }]) =>
-    store.create('/v1/checkouts', { amount, currency: store.currency, reference, tenders });
-  return { store, sell, visit: (path: string, options = {}) => browser.visit(`/office/${store.id}${path}`, { key, ...options }) };
+  const sell = (
+    amount: number,
+    reference: string,
+    tenders: object[] = [{ type: 'external', method: 'cash', amount }],
+  ) => store.create('/v1/checkouts', { amount, currency: store.currency, reference, tenders });
+  return {
+    store,
+    sell,
+    visit: (path: string, options = {}) => browser.visit(`/office/${store.id}${path}`, { key, ...options }),
+  };
 }
 
 it('finds a split checkout and refunds it by keyboard alone, naming the key that did', async () => {
   const { store, sell, visit } = await staffOf('support');
   const [gift, card] = [await store.giftCard(2011), await store.bankCard(9000)];
-  const { id } = await sell(5037, 'order-1042', [{ type: 'gift_card', code: gift.code }, { type: 'card', token: card.token }]);
+  const { id } = await sell(5037, 'order-1042', [
+    { type: 'gift_card', code: gift.code },
+    { type: 'card', token: card.token },
+  ]);
   await sell(700, 'order-1043');
 
   const page = await visit('/checkouts', { reducedMotion: 'reduce' });
@@ -58,7 +68,10 @@ it('finds a split checkout and refunds it by keyboard alone, naming the key that
 
   await showsRows(rowsOf(page, 'Refunds'), /Succeeded[^]*Front desk[^]*\$25\.03/);
   await showsRows(rowsOf(page, 'Changes'), /Refund[^]*Front desk/, /Checkout[^]*First key/);
-  expect((await store.get(`/v1/checkouts/${id}`)).body.tenders).toMatchObject([{ amountRefunded: 2011 }, { amountRefunded: 492 }]);
+  expect((await store.get(`/v1/checkouts/${id}`)).body.tenders).toMatchObject([
+    { amountRefunded: 2011 },
+    { amountRefunded: 492 },
+  ]);
 });
 
 it('refunds once when the answer is lost and the button is pressed again', async () => {
@@ -81,7 +94,9 @@ it('issues, finds, freezes and replaces a gift card on a phone, in yen', async (
   const page = await visit('/gift-cards', { viewport: { width: 375, height: 700 } });
   let dialog = await openForm(page, 'Issue a gift card', { Amount: '1.007' });
   await button(dialog, 'Issue').click();
-  expect(await dialog.getByLabel('Amount').evaluate((input: HTMLInputElement) => input.validationMessage)).toMatch(/such as 1250,/);
+  expect(await dialog.getByLabel('Amount').evaluate((input: HTMLInputElement) => input.validationMessage)).toMatch(
+    /such as 1250,/,
+  );
   await dialog.getByLabel('Amount').fill('1007');
   await button(dialog, 'Issue').click();
   const code = await dialog.getByLabel('Gift card code').innerText();
@@ -95,7 +110,10 @@ it('issues, finds, freezes and replaces a gift card on a phone, in yen', async (
   dialog = await openForm(page, 'Replace');
   await button(dialog, 'Replace').click();
   await page.getByText('Replaced', { exact: true }).waitFor();
-  expect((await store.create('/v1/gift-cards/lookup', { code: await dialog.getByLabel('Gift card code').innerText() })).balance).toBe(1007);
+  expect(
+    (await store.create('/v1/gift-cards/lookup', { code: await dialog.getByLabel('Gift card code').innerText() }))
+      .balance,
+  ).toBe(1007);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 });
 
@@ -103,7 +121,10 @@ it('checks a file of gift cards before it imports them', async () => {
   const { store, visit } = await staffOf('support');
   const page = await visit('/imports');
   const dialog = await openForm(page, 'Import a file');
-  const check = async (text: string) => (await dialog.locator('[type=file]').setInputFiles(csv(text)), button(dialog, 'Check').click());
+  const check = async (text: string) => (
+    await dialog.locator('[type=file]').setInputFiles(csv(text)),
+    button(dialog, 'Check').click()
+  );
   await check('code,balance\nAAAA-1111-2222,10.03\nBBBB-1111-2222,lots\n');
   await dialog.getByText(/Line 3/).waitFor();
   await check('code,balance\nAAAA-1111-2222,10.03\nBBBB-1111-2222,20.11\n');
@@ -116,10 +137,16 @@ it('checks a file of gift cards before it imports them', async () => {
 
 it('uploads a statement, with the hint that it asks for', async () => {
   const { store, visit } = await staffOf('support');
-  const account = await store.create('/v1/accounts', { name: 'Current', currency: 'USD', source: { type: 'statements' } });
+  const account = await store.create('/v1/accounts', {
+    name: 'Current',
+    currency: 'USD',
+    source: { type: 'statements' },
+  });
   const page = await visit(`/accounts/${account.id}`, { timezoneId: 'America/Los_Angeles' });
   const dialog = await openForm(page, 'Upload a statement');
-  await dialog.locator('[type=file]').setInputFiles(csv('Date,Description,Amount\n03/04/2026,<img src=x> Rent,-812.07\n'));
+  await dialog
+    .locator('[type=file]')
+    .setInputFiles(csv('Date,Description,Amount\n03/04/2026,<img src=x> Rent,-812.07\n'));
   await button(dialog, 'Upload').click();
   await dialog.getByRole('alert').waitFor();
   await dialog.getByLabel('Date order').selectOption('dmy');
@@ -131,7 +158,10 @@ it('uploads a statement, with the hint that it asks for', async () => {
 it('resolves a break with a correcting entry', async () => {
   const { store, sell, visit } = await staffOf('support');
   await sell(1003, 'order-1', [{ type: 'card', token: (await store.bankCard(9000)).token }]);
-  await stack.admin.put('/v1/sandbox/feed', { storeId: store.id, rows: [{ reference: 'pay_stray', fault: 'extra', amount: 1207 }] });
+  await stack.admin.put('/v1/sandbox/feed', {
+    storeId: store.id,
+    rows: [{ reference: 'pay_stray', fault: 'extra', amount: 1207 }],
+  });
   const page = await visit('');
   await eventually(
     async () => {
@@ -141,7 +171,7 @@ it('resolves a break with a correcting entry', async () => {
     { intervalMs: 1000 },
   );
   await page.getByRole('link', { name: /1 open break/ }).click();
-  await page.getByRole('link', { name: 'Missing in ledger' }).click();
+  await page.getByRole('link', { name: 'Missing in ledger' }).press('Enter');
   const dialog = await openForm(page, 'Resolve', { Note: 'Taken on the old terminal' });
   await dialog.getByLabel('Post a correcting entry').check();
   await button(dialog, 'Resolve').click();

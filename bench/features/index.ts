@@ -9,4 +9,6 @@ export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> 
   playback: () => import('./playback'),
   'gift-cards': () => import('./gift-cards'),
   'gift-card-import': () => import('./gift-card-import'),
+  webhooks: () => import('./webhooks'),
+  'back-office': () => import('./back-office'),
 };
