@@ -250,11 +250,14 @@ describe.each([
     await iceland.pay(CARDS.good);
     expect((await iceland.money()).taken).toBe(302_600);
     const kuwait = await stripeShop({ currency: 'KWD' });
-    expect(await kuwait.pay(CARDS.good)).toMatchObject({
-      status: 402,
-      body: { detail: expect.stringContaining('multiples of 10') },
-    });
-    expect(kuwait.account.intents).toEqual([]);
+    expect(await kuwait.store.post('/v1/payments', { amount: 3026, currency: 'KWD', token: CARDS.good })).toMatchObject(
+      {
+        status: 402,
+        body: { detail: expect.stringContaining('multiples of 10') },
+      },
+    );
+    expect((await kuwait.pay(CARDS.good)).body.tenders).toMatchObject([{ amount: 2007 }, { amount: 3030 }]);
+    expect((await kuwait.money()).taken).toBe(3030);
   });
 
   it('follows a refund from pending to succeeded to failed, on signed events only', async () => {
