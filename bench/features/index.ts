@@ -11,4 +11,6 @@ export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> 
   'gift-card-import': () => import('./gift-card-import'),
   webhooks: () => import('./webhooks'),
   'back-office': () => import('./back-office'),
+  'feed-matching': () => import('./feed-matching'),
+  'statement-import': () => import('./statement-import'),
 };

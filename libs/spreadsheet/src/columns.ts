@@ -6,7 +6,7 @@ export type ColumnNames<Field extends string> = Readonly<Record<Field, readonly 
 /** Where each field is, from 0. */
 export type Positions<Field extends string> = Partial<Record<Field, number>>;
 
-/** A heading, or a position from 0. */
+/** A heading, a position from 0, or empty for a field that is not to be read. */
 export type Mapping<Field extends string> = ReadonlyMap<Field, string | number>;
 
 /** Letter case, accents, spaces and punctuation do not tell headings apart. */
@@ -39,8 +39,8 @@ export interface Located<Field extends string> {
   readonly positions: Positions<Field>;
   /** How many fields were found by a heading. */
   readonly named: number;
-  /** A field whose heading occurs twice. */
-  readonly doubled?: Field;
+  /** Fields whose heading occurs twice. */
+  readonly doubled: readonly Field[];
 }
 
 /** Reads a row as a header. */
@@ -53,17 +53,18 @@ export function locate<Field extends string>(
   const positions: Positions<Field> = {};
   const taken = new Set<number>();
   let named = 0;
-  let doubled: Field | undefined;
+  const doubled: Field[] = [];
 
   for (const field of new Set([...mapping.keys(), ...(Object.keys(names) as Field[])])) {
     const target = mapping.get(field);
+    if (target === '') continue;
     const wanted = (typeof target === 'string' ? [target] : names[field]).map(headingKey);
     const free = (key: string) => headings.flatMap((matches, at) => (!taken.has(at) && matches(key) ? [at] : []));
     const found = wanted.map(free).find((places) => places.length > 0) ?? [];
     if (found.length > 0) named++;
     const position = typeof target === 'number' ? target : found[0];
     if (position === undefined) continue;
-    if (found.length > 1 && typeof target !== 'number') doubled ??= field;
+    if (found.length > 1 && typeof target !== 'number') doubled.push(field);
     positions[field] = position;
     taken.add(position);
   }

@@ -85,8 +85,9 @@ export async function readSheet<Field extends string>(source: string, spec: Shee
     throw new UnreadableFile({ problem, hint: 'columns' });
   }
   if (header.named === 0) return new Sheet(header.positions, rows);
-  if (header.doubled !== undefined) {
-    const problem = `two columns could be ${header.doubled}. Choose one by position, as in columns=${header.doubled}=2.`;
+  const doubled = header.doubled.find((field) => spec.required.flat().includes(field));
+  if (doubled !== undefined) {
+    const problem = `two columns could be ${doubled}. Choose one by position, as in columns=${doubled}=2.`;
     throw new UnreadableFile({ problem, hint: 'columns' }, headerRow.line);
   }
   const isHeader = ({ cells }: SheetRow) => headerRow.cells.every((heading, at) => cells[at] === heading);
@@ -108,9 +109,11 @@ function bestHeader<Field extends string>(
   const candidates = (preview.length > 0 ? preview : [[]]).map((cells, index): Header<Field> => {
     const located = locate(cells, spec.names, mapping);
     const isAbsent = (field: Field) => located.positions[field] === undefined;
-    const missing = [...mapping.keys()].find(isAbsent) ?? spec.required.find((group) => group.every(isAbsent))?.[0];
+    const missing =
+      [...mapping.keys()].find((field) => mapping.get(field) !== '' && isAbsent(field)) ??
+      spec.required.find((group) => group.every(isAbsent))?.[0];
     // Where positions alone are mapped, one word in a row of data must not make it the header.
-    const byPosition = [...mapping.values()].every((target) => typeof target === 'number');
+    const byPosition = [...mapping.values()].every((target) => typeof target === 'number' || target === '');
     const isData = byPosition && located.named < 2 && cells.some((cell) => /\d{2}/.test(cell));
     const named = isData ? 0 : located.named;
     return { ...located, named, index, missing, score: named + (missing === undefined ? 1000 : 0) };

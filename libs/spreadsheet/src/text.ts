@@ -1,20 +1,12 @@
 import { decodeBuffer } from 'encoding-sniffer';
+import iconv from 'iconv-lite';
 import { quoted, UnreadableFile, type Unreadable } from './unreadable';
 
-/** UTF-8, unless a byte-order mark, the caller or an XML declaration says otherwise. */
+/** Without `encoding`: UTF-8, unless a byte-order mark or an XML declaration says otherwise. */
 export function decodeText(bytes: Buffer, encoding?: string): string {
-  if (encoding !== undefined && !isEncoding(encoding)) {
-    throw new UnreadableFile({ problem: `${quoted(encoding)} is not a known encoding.`, hint: 'encoding' });
-  }
-  return decodeBuffer(bytes, { userEncoding: encoding, defaultEncoding: 'utf-8' });
-}
-
-export function isEncoding(label: string): boolean {
-  try {
-    return Boolean(new TextDecoder(label));
-  } catch {
-    return false;
-  }
+  if (encoding === undefined) return decodeBuffer(bytes, { defaultEncoding: 'utf-8' });
+  if (iconv.encodingExists(encoding)) return iconv.decode(bytes, encoding);
+  throw new UnreadableFile({ problem: `${quoted(encoding)} is not a known encoding.`, hint: 'encoding' });
 }
 
 /** Text that is about to be kept must not have lost letters in decoding. */

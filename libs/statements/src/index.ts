@@ -1,1 +1,3 @@
-export {};
+export * from './read-statement';
+export { SIGNS, type Entry, type Hints } from './statement';
+export { UnbalancedStatement } from './balances';

@@ -35,6 +35,13 @@ export interface Result extends Claims {
   /** Where the next poll goes on: `cursor` within this window, or else `checkpoint`. */
   readonly cursor?: string;
   readonly checkpoint?: string;
+  /** In place of rows: the stretch of the change log whose added rows are to be taken back. */
+  readonly undoes?: Stretch;
+}
+
+export interface Stretch {
+  readonly after: number;
+  readonly last: number;
 }
 
 export interface Tally {
@@ -73,6 +80,8 @@ export interface AccountState extends AccountTerms {
   readonly withheld: number;
   /** The dates that statements have covered. */
   readonly covered: readonly DateRange[];
+  /** When the latest of its statements was made. */
+  readonly asOf?: string;
   /** The account's number in its statements. */
   readonly bankAccount?: string;
 }
@@ -114,7 +123,8 @@ export const Accounts = defineAggregate<AccountState, AccountEvent>({
         return { ...account, poll: undefined, failures: account.failures + 1, error: event.error, endedAt: time };
       case 'ResultReceived': {
         const { result, bankAccount = account.bankAccount } = event;
-        return { ...account, numbered: result.number, results: [...account.results, result], bankAccount };
+        const asOf = result.undoes ? undefined : result.outdated ? account.asOf : (result.asOf ?? account.asOf);
+        return { ...account, numbered: result.number, results: [...account.results, result], bankAccount, asOf };
       }
       case 'TransactionsChanged': {
         const sequence = account.sequence + event.changes.length;

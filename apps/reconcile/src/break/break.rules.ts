@@ -10,7 +10,7 @@ import {
   type Command,
   type Effect,
 } from '@holdfast/rules';
-import type { LedgerAccount } from '../ledger/chart.rules';
+import { GIFT_LIABILITIES, type LedgerAccount } from '../ledger/chart.rules';
 import { postOnce } from '../ledger/entry.rules';
 import type { Finding, Position } from '../matching/position.rules';
 
@@ -150,6 +150,9 @@ export function resolveBreak(id: string, note: string, postings: readonly Postin
       if (!state) return notFound('break');
       if (state.status !== 'open')
         return refuse('conflict', 'break_not_open', `This break is already ${state.status}.`);
+      if (postings.some(({ account }) => GIFT_LIABILITIES.includes(account))) {
+        return invalidField('postings', 'may not change what is owed on gift cards: adjust the gift card instead');
+      }
       const entry = entryFromPostings(state.currency, postings);
       if (!entry) return invalidField('postings', 'must sum to zero');
       const source = `${id}:correction`;

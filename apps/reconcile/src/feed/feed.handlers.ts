@@ -15,7 +15,7 @@ import {
   type Poll,
 } from '../account/account.rules';
 import { MatchingReader } from '../matching/matching-reader';
-import { compare } from '../transaction/compare.rules';
+import { compare, takeBack } from '../transaction/compare.rules';
 import { TransactionStore } from '../transaction/transaction-store';
 import { FeedReader, MAX_RESULT_ROWS } from './feed-reader';
 import { considerPoll, isPollDue, sweepOf } from './poll.rules';
@@ -78,8 +78,10 @@ export class FeedHandlers implements OnApplicationBootstrap {
     const rows = result.rowCount > 0 ? await this.staged.take(result.id) : [];
     if (rows.length !== result.rowCount)
       throw new Error(`${result.id} lacks its rows; another worker may have applied it`);
-    const stored = await this.transactions.facing(id, rows, result);
-    const { changes, withheld } = compare(stored, rows, result, account.sequence);
+    const { undoes } = result;
+    const { changes, withheld } = undoes
+      ? takeBack(await this.transactions.select(id, 'number > $2 AND number <= $3', undoes.after, undoes.last))
+      : compare(await this.transactions.facing(id, rows, result), rows, result, account.sequence);
 
     let done = 0;
     do {

@@ -22,8 +22,13 @@ export interface PollHints {
   readonly isBusy?: boolean;
 }
 
-export function shortestPauseMs({ source }: AccountState): number {
-  return source.type === 'processor' && source.processor.type !== 'bank' ? 60_000 : 10_000;
+/** Stripe limits the rate of requests, and never takes a balance transaction back. */
+function isStripe({ source }: AccountState): boolean {
+  return source.type === 'processor' && source.processor.type === 'stripe';
+}
+
+function shortestPauseMs(account: AccountState): number {
+  return isStripe(account) ? 60_000 : 10_000;
 }
 
 /** An account is polled less often the longer it has been quiet, and the more polls have failed. */
@@ -44,7 +49,9 @@ export function sweepOf(account: AccountState, nowMs: number, oldestPending?: st
 }
 
 function openingDay({ createdAt, source }: AccountState): string {
-  return addDays(createdAt.slice(0, 10), source.type === 'processor' ? -1 : -HISTORY_DAYS);
+  // The store may have traded for a while before word of it came.
+  if (source.type === 'processor') return dayOf(Date.parse(createdAt) - 3_600_000);
+  return addDays(createdAt.slice(0, 10), -HISTORY_DAYS);
 }
 
 function nextPoll(account: AccountState, nowMs: number, { oldestPending, isBusy }: PollHints): Poll {
@@ -54,7 +61,7 @@ function nextPoll(account: AccountState, nowMs: number, { oldestPending, isBusy 
   const sweep = sweepOf(account, nowMs, oldestPending);
   // Only a whole reading shows what is gone, but it costs the whole window. So a settlement feed gets one a day.
   const wantsSweep = source.type === 'bank' || refresh || oldestPending || sweptAt?.slice(0, 10) !== dayOf(nowMs);
-  const isSweep = checkpoint === undefined || (wantsSweep && !isBusy);
+  const isSweep = checkpoint === undefined || (wantsSweep && !isBusy && !isStripe(account));
   const window = isSweep ? sweep : { from: openingDay(account), to: sweep.to, since: checkpoint };
   return { number, window, startedAt: new Date(nowMs).toISOString(), isRefresh: refresh && true, ...refresh };
 }

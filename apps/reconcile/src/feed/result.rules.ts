@@ -82,7 +82,7 @@ function finish(
     effects.push(send(Notify, { type: 'transactions.updated', key: `${id}:${result.number}`, data }));
   }
   if (poll) effects.push(considerAgain(account, nowMs, jitter, result.cursor !== undefined));
-  else effects.push(statementApplied(result, tally, withheld));
+  else effects.push(statementApplied(result, tally, withheld, account.published));
   if (next) effects.push(schedule(CompareResult, id, null));
   if (account.role) effects.push(schedule(MatchStore, account.storeId, null));
   return effects;

@@ -62,5 +62,6 @@ export const AccountsAndBreaks = sqlMigration(
   'CREATE INDEX ON breaks (store_id, id)',
   'CREATE INDEX ON breaks (store_id, status, id)',
   'CREATE INDEX ON breaks (reference)',
+  `CREATE INDEX ON breaks (status) WHERE status = 'open'`,
   `CREATE INDEX ON breaks (store_id, expected) WHERE subject IS NOT NULL AND reason = 'missing_at_bank'`,
 );

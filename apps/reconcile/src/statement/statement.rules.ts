@@ -1,5 +1,12 @@
 import { defineAggregate, existing, notFound, refuse, schedule, type Command, type Effect } from '@holdfast/rules';
-import { Accounts, CompareResult, type Result, type Tally } from '../account/account.rules';
+import {
+  Accounts,
+  CompareResult,
+  type AccountState,
+  type Result,
+  type Stretch,
+  type Tally,
+} from '../account/account.rules';
 import type { DateRange } from '../transaction/compare.rules';
 import { addDays } from '../transaction/transaction.rules';
 
@@ -15,21 +22,27 @@ export interface StatementFacts {
   readonly closing?: number;
 }
 
-type Outcome = Tally & { readonly unchanged: number; readonly withheld: number };
+type Outcome = Tally & { readonly unchanged: number; readonly withheld: number; readonly stretch: Stretch };
 
 export interface StatementState extends StatementFacts {
   readonly id: string;
   readonly createdAt: string;
   readonly createdBy?: string;
   readonly outcome?: Outcome;
+  readonly undone?: { readonly removed: number; readonly at: string };
 }
 
-type StatementEvent = ({ type: 'StatementReceived' } & StatementFacts) | ({ type: 'StatementApplied' } & Outcome);
+type StatementEvent =
+  | ({ type: 'StatementReceived' } & StatementFacts)
+  | ({ type: 'StatementApplied' } & Outcome)
+  | { type: 'StatementUndone'; removed: number };
 
 export const Statements = defineAggregate<StatementState, StatementEvent>({
   name: 'statement',
   table: 'statements',
   evolve(statement, event, { streamId, time, actor }) {
+    if (event.type === 'StatementUndone')
+      return { ...existing(statement), undone: { removed: event.removed, at: time } };
     if (event.type === 'StatementApplied') {
       const { type, ...outcome } = event;
       return { ...existing(statement), outcome };
@@ -70,19 +83,63 @@ export function receiveStatement(
           retryAfterSeconds: 5,
         });
       }
-      const numbered = { ...result, number: account.numbered + 1 };
+      const isOutdated = result.asOf !== undefined && account.asOf !== undefined && result.asOf < account.asOf;
+      const outdated = isOutdated
+        ? coverageAfter(account.covered, ...account.results.map(({ covers }) => covers))
+        : undefined;
       return [
         Statements.append(result.id, { type: 'StatementReceived', ...facts }),
-        Accounts.append(accountId, { type: 'ResultReceived', result: numbered, bankAccount: bank.account }),
-        ...(account.results.length === 0 ? [schedule(CompareResult, accountId, null)] : []),
+        ...enqueue(account, { ...result, outdated }, bank.account),
       ];
     },
   };
 }
 
-export function statementApplied({ id, rowCount }: Result, tally: Tally, withheld: number): Effect {
-  const unchanged = rowCount - tally.added - tally.modified;
-  return Statements.append(id, { type: 'StatementApplied', ...tally, unchanged, withheld });
+/** For a file that was imported into the wrong account, or with a wrong hint. */
+export function undoStatement(accountId: string, id: string): Command {
+  return {
+    needs: [Accounts.byId(accountId), Statements.byId(id)],
+    decide(streams) {
+      const [account, statement] = [streams.get(Accounts, accountId), streams.get(Statements, id)];
+      if (!account || statement?.accountId !== accountId) return notFound('statement');
+      if (!statement.outcome)
+        return refuse('conflict', 'statement_not_applied', 'The statement is still being applied.');
+      if (statement.undone || account.results.some((result) => result.id === id)) return [];
+      return enqueue(account, { id, rowCount: 0, covers: [], undoes: statement.outcome.stretch });
+    },
+  };
+}
+
+function enqueue(
+  { id, numbered, results }: AccountState,
+  result: Omit<Result, 'number'>,
+  bankAccount?: string,
+): Effect[] {
+  const received = Accounts.append(id, {
+    type: 'ResultReceived',
+    result: { ...result, number: numbered + 1 },
+    bankAccount,
+  });
+  return results.length === 0 ? [received, schedule(CompareResult, id, null)] : [received];
+}
+
+/** `after` is where the change log stood before the statement. */
+export function statementApplied(
+  { id, rowCount, undoes }: Result,
+  tally: Tally,
+  withheld: number,
+  after: number,
+): Effect {
+  const { added, modified, removed } = tally;
+  if (undoes) return Statements.append(id, { type: 'StatementUndone', removed });
+  const stretch = { after, last: after + added + modified + removed };
+  return Statements.append(id, {
+    type: 'StatementApplied',
+    ...tally,
+    unchanged: rowCount - added - modified,
+    withheld,
+    stretch,
+  });
 }
 
 /** Joins ranges that overlap or touch. */

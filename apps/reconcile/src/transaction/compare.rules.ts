@@ -20,6 +20,8 @@ export interface Claims {
   readonly hasOpenEnds?: boolean;
   readonly format?: string;
   readonly asOf?: string;
+  /** Later files have told of these dates, so this one removes nothing there, and its pending rows are out of date. */
+  readonly outdated?: readonly DateRange[];
   /** A person has agreed to a mass removal. */
   readonly mayRemoveMany?: boolean;
 }
@@ -53,7 +55,8 @@ export function compare(
   if (format === undefined) pairFeedRows(pairing);
   else pairStatementRows(pairing, format);
 
-  const missing = [...pairing.stored].filter((row) => !row.isRemoved && !isNewer(row) && isCovered(row, claims));
+  const isOutdated = (row: Row) => isCovered(row, { covers: claims.outdated ?? [] });
+  const missing = [...pairing.stored].filter((row) => !row.isRemoved && !isOutdated(row) && isCovered(row, claims));
   const gonePosted = missing.filter(({ pending }) => !pending).length;
   const covered = gonePosted + [...pairing.pairs.values()].filter((row) => !row.pending).length;
   const isMass = gonePosted > MANY_ROWS || (gonePosted > 1 && gonePosted * 2 >= covered) || rows.length === 0;
@@ -66,7 +69,8 @@ export function compare(
   for (const row of pairing.rows) {
     const old = pairing.pairs.get(row);
     // An old file must not bring back what a later one removed, nor make a posted row pending again.
-    if (old && (isNewer(old) || (format !== undefined && row.pending && (old.isRemoved || !old.pending)))) continue;
+    if (old && (isNewer(old) || (format !== undefined && row.pending && !old.pending && !old.isRemoved))) continue;
+    if ((!old || old.isRemoved) && row.pending && isOutdated(row)) continue;
     if (!old || old.isRemoved) {
       const number = sequence + changes.length + 1;
       changes.push({ change: 'added', row: { ...row, number, pendingNumber: forerunners.get(row) } });
@@ -77,6 +81,14 @@ export function compare(
   }
   for (const { isRemoved, ...row } of removed) changes.push({ change: 'removed', row: { ...row, asOf } });
   return { changes, withheld: isWithheld ? missing.length : 0 };
+}
+
+/** Takes back rows that a statement added. Any file may then add them again. */
+export function takeBack(added: readonly StoredTransaction[]): Comparison {
+  const changes = added.flatMap(({ isRemoved, asOf, ...row }) =>
+    isRemoved ? [] : [{ change: 'removed', row } as const],
+  );
+  return { changes, withheld: 0 };
 }
 
 /** Pairs rows one to one, so that identical rows stay as many as the bank lists. */
