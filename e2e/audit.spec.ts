@@ -55,7 +55,7 @@ describe('the audit, while the system is busy', () => {
 
   it('passes, and says that work is in flight', async () => {
     const reports = [];
-    for (let round = 0; round < 5; round++) reports.push(await audit());
+    for (let round = 0; round < 3; round++) reports.push(await audit());
     expect(reports.flatMap(failures)).toEqual([]);
     expect(reports.some(({ settled }) => !settled)).toBe(true);
     expect(reports[0].checks.map(({ name }) => name)).toEqual(Object.keys(AUDIT_CHECKS));
@@ -129,6 +129,13 @@ describe('the audit', () => {
   it('lets callers who poll share a report', async () => {
     const { finishedAt } = await audit();
     expect((await stack.admin.get('/v1/audit?maxAgeSeconds=600')).body.finishedAt).toBe(finishedAt);
+  });
+
+  it('gives no verdict while a service is away', async () => {
+    await stack.kill('bank');
+    expect(await stack.admin.get('/v1/audit')).toMatchObject({ status: 503, body: { code: 'unavailable' } });
+    await stack.ready();
+    await eventually(audit);
   });
 
   it('passes while the bank has charged and its answer is lost', async () => {

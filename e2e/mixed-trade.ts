@@ -1,4 +1,4 @@
-import type { Json, Stack, TestStore } from '@holdfast/testing';
+import { eventually, type Json, type Stack, type TestStore } from '@holdfast/testing';
 import { randomUUID } from 'node:crypto';
 
 /** One store in which every kind of operation that moves money can be made to happen. */
@@ -50,6 +50,13 @@ export class MixedTrade {
       async () => checkouts((await this.tillSale(this.bankCard.token)).id, 'refunds', { amount: 103 }),
       () => this.tillSale('tok_unknown'),
       async () => {
+        const undone = await this.importCard(randomUUID());
+        await store.create(`/v1/gift-cards/imports/${undone.id}/undo`);
+        const code = randomUUID();
+        await this.importCard(code);
+        await this.sell({ tenders: [{ type: 'gift_card', code, amount: 13 }, this.card] });
+      },
+      async () => {
         const { token } = await store.bankCard(9001, { challenge: true });
         const tenders = [await this.gift(1009), { type: 'card', token }];
         const { body } = await store.post('/v1/checkouts', { amount: 5003, currency, tenders });
@@ -85,6 +92,11 @@ export class MixedTrade {
 
   private async gift(amount: number) {
     return { type: 'gift_card', code: (await this.store.giftCard(amount)).code };
+  }
+
+  /** A store stages one import at a time, so this waits its turn. */
+  private importCard(code: string): Promise<Json> {
+    return eventually(() => this.store.create('/v1/gift-cards/imports', `code,balance\n${code},19\n`));
   }
 
   private sell(order: object): Promise<Json> {

@@ -22,7 +22,25 @@ const SELF_CHECK_LIMIT_MS = 3600_000;
 /** The merchant service keeps no money. */
 const BOOKKEEPERS = SERVICES.filter((service) => service !== 'merchant');
 
-/** Runs the audit, one statement at a time so that payments go on. It throws Unavailable if a service is away. */
+/** Few, so that the audit leaves most of each database to payments. */
+const LANES = 2;
+
+/** If a task fails, no further one begins, and those under way end first. */
+async function inLanes(tasks: readonly (() => Promise<Finding[]>)[]): Promise<Finding[]> {
+  const results: Finding[][] = [];
+  const errors: unknown[] = [];
+  const waiting = tasks.entries();
+  const lane = async () => {
+    for (const [index, task] of waiting) {
+      if (errors.length === 0) results[index] = await task().catch((error: unknown) => (errors.push(error), []));
+    }
+  };
+  await Promise.all(Array.from({ length: LANES }, lane));
+  if (errors.length > 0) throw errors[0];
+  return results.flat();
+}
+
+/** Runs the audit. It throws Unavailable if a service is away. */
 @Injectable()
 export class Auditor {
   constructor(
@@ -33,9 +51,10 @@ export class Auditor {
   async run(): Promise<AuditReport> {
     const startedAt = new Date().toISOString();
     const before = await this.backlogs();
-    const findings: Finding[] = [];
-    for (const service of BOOKKEEPERS) findings.push(...(await this.selfCheck(service)));
-    for (const comparison of COMPARISONS) findings.push(...(await this.compare(comparison)));
+    const findings = await inLanes([
+      ...BOOKKEEPERS.map((service) => () => this.selfCheck(service)),
+      ...COMPARISONS.map((comparison) => () => this.compare(comparison)),
+    ]);
     // Work passes from service to service, so a single look at each could miss it.
     const after = await this.backlogs();
     findings.push(...SERVICES.flatMap((service, index) => findingsIn(service, after[index]!)));
