@@ -13,7 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { setUp } from '../tools/set-up.mjs';
+import { provideTestPrograms, setUp } from '../tools/set-up.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { built: { type: 'boolean' } } });
 const known = readdirSync('guards').flatMap((file) => (file.endsWith('.json') ? [file.slice(0, -5)] : []));
@@ -23,6 +23,7 @@ if (unknown) {
   process.exit(2);
 }
 if (!values.built) setUp();
+provideTestPrograms();
 
 const scratch = mkdtempSync(join(tmpdir(), 'holdfast-guards-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true })).on('SIGINT', () => process.exit(130));

@@ -1,9 +1,9 @@
 import type { ServiceName } from '@holdfast/contracts';
+import { runProgram } from '@holdfast/programs';
 import { join } from 'node:path';
 import type { Client } from 'pg';
 import { connectWhenUp } from '../databases';
 import { environmentFor, findPostgresTool } from '../programs';
-import { runProgram } from '../run-program';
 import { startPostgres } from '../up/postgres';
 import { Supervisor } from '../up/supervisor';
 

@@ -1,4 +1,4 @@
-import { findOnPath } from '../programs';
+import { findOnPath } from '@holdfast/programs';
 import { freePort, LOOPBACK } from './ports';
 import type { Supervisor } from './supervisor';
 

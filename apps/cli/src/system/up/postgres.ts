@@ -1,7 +1,7 @@
+import { IS_ROOT, runProgram } from '@holdfast/programs';
 import { existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { environmentFor, findPostgres, IS_ROOT } from '../programs';
-import { runProgram } from '../run-program';
+import { environmentFor, findPostgres } from '../programs';
 import { freePort, LOOPBACK } from './ports';
 import type { Supervisor } from './supervisor';
 

@@ -1,0 +1,3 @@
+export * from './debian';
+export * from './path';
+export * from './run-program';
