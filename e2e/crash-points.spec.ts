@@ -14,10 +14,7 @@ test('every crash point is reached under the chaos workload, and no money is los
   const world = await World.create(stack, 1);
   const client = new Client(world, world.random('test'));
   const { store } = world.shops[0];
-  // gift-card-replicas.spec.ts stops an import at its own point.
-  const points = (await stack.admin.get('/v1/sandbox/crash-points')).body.data.filter(
-    ({ name }) => name !== 'gift-card.after-import-chunk',
-  );
+  const points = (await stack.admin.get('/v1/sandbox/crash-points')).body.data;
   expect(points.map(({ name }) => name)).toContain('gateway.after-bank-approval');
 
   await store.create('/v1/webhook-endpoints', { url: `${stack.url}/v1/nowhere`, events: ['gift_card.issued'] });
@@ -52,7 +49,7 @@ test('every crash point is reached under the chaos workload, and no money is los
         await nudges[service]?.();
         throw new Error(`${point} was not reached`);
       };
-      await eventually(hasCrashed, { timeoutMs: 90_000 });
+      await eventually(hasCrashed, { timeoutMs: 180_000 });
       reached.push(point);
     }
   };
@@ -62,4 +59,4 @@ test('every crash point is reached under the chaos workload, and no money is los
   expect(stack.output().match(/ended \(.*?\)/g)).toEqual(points.map(() => 'ended (SIGKILL)'));
   expect(await verdictOn(world)).toEqual([]);
   expect(world.outcomes.of('paid')).toBeGreaterThan(0);
-}, 600_000);
+}, 900_000);

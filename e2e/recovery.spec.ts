@@ -49,9 +49,12 @@ test('overload gets 503 with Retry-After while the database is stuck, and nothin
   await blocker.connect();
   await blocker.query('BEGIN; LOCK events');
   const answers = [];
-  const requests = Array.from({ length: 2200 }, async () => answers.push(await store.post('/v1/carts', cart)));
+  const requests = Promise.allSettled(
+    Array.from({ length: 2200 }, async () => answers.push(await store.post('/v1/carts', cart))),
+  );
   await eventually(() => expect(answers.length).toBeGreaterThan(100)).finally(() => blocker.end());
-  await Promise.all(requests);
+  await requests;
+  expect(answers.length).toBe(2200);
 
   const refused = answers.filter(({ status }) => status !== 201);
   expect(new Set(refused.map(({ status, headers }) => `${status} ${headers['retry-after']}`))).toEqual(

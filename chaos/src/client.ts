@@ -6,8 +6,8 @@ import type { Random } from './random';
 import type { World } from './world';
 
 const ATTEMPT_LIMIT_MS = 30_000;
-/** No fault lasts so long, so a request that has no final answer by then is stuck. */
-const REQUEST_LIMIT_MS = 150_000;
+/** A request is stuck if it has no final answer this long after the last fault, or after this long in any case. */
+const STUCK_MS = { healed: 90_000, always: 600_000 };
 /** Longer than any pause, after which a request that got no answer can no longer be waiting inside the system. */
 const DOUBT_MS = 10_000;
 
@@ -82,13 +82,17 @@ export class Client {
     attempt: (signal: AbortSignal) => Promise<Answer>,
     onDoubt?: () => void,
   ): Promise<Answer> {
-    const untilMs = Date.now() + REQUEST_LIMIT_MS;
+    const startedAtMs = Date.now();
     for (let attempts = 0; ; attempts++) {
       const answer = await attempt(AbortSignal.timeout(ATTEMPT_LIMIT_MS)).catch(() => undefined);
       if (answer && isFinal(answer)) return answer;
       this.world.check(answer?.status !== 500, () => `${what} gave 500.`);
       if (!answer || answer.status >= 500) onDoubt?.();
       if (answer?.body?.nextAction) await this.answerChallenge(answer.body.nextAction.paymentId);
+      const untilMs = Math.min(
+        Math.max(startedAtMs, this.world.healedAtMs) + STUCK_MS.healed,
+        startedAtMs + STUCK_MS.always,
+      );
       if (Date.now() > untilMs) throw new Error(`${what} never ended; its last answer was ${answer?.text}`);
       await sleep(Math.random() * Math.min(2000, 100 * 2 ** attempts));
     }

@@ -25,9 +25,10 @@ export class Workload {
     this.clients = Array.from({ length: clients }, () => this.runClient(clients * OPEN_VISITS_PER_CLIENT));
   }
 
-  /** Starts no more visits, and waits until each that is open has its final answers. */
+  /** For when the faults are over. Starts no more visits, and waits until each that is open has its final answers. */
   async finish(): Promise<void> {
     this.isStopped = true;
+    this.world.healedAtMs = Date.now();
     await Promise.all(this.clients);
     await Promise.all(this.open);
   }

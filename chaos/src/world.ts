@@ -43,6 +43,7 @@ export class World {
   /** Broken promises. */
   readonly findings: string[] = [];
   readonly outcomes = new Counts();
+  healedAtMs = Infinity;
 
   private constructor(
     readonly seed: number,

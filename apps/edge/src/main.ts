@@ -40,7 +40,7 @@ async function start(): Promise<void> {
   serveEventStream(server, { bus, authenticator });
   await serveWebApp(server, authenticator);
 
-  await server.listen({ port: settings.port, host: settings.host });
+  await server.listen(settings.listener);
   log.info({ port: settings.port }, 'serving');
   stopOnSignal(async () => {
     // A connection that falls idle after close() began would otherwise stay until its keep-alive ends.

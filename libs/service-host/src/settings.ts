@@ -28,6 +28,8 @@ export class Settings {
   readonly natsUrl = requiredSetting('NATS_URL');
   readonly host = process.env.HOST || '127.0.0.1';
   readonly port = integerSetting('PORT', 8080);
+  /** Node's own backlog is 511. Connections past it get no quick 503: the kernel drops them, and they time out. */
+  readonly listener = { host: this.host, port: this.port, backlog: 4096 };
   readonly isSandboxOn = flagSetting('HOLDFAST_SANDBOX');
   readonly streamReplicas = integerSetting('HOLDFAST_NATS_REPLICAS', 1);
 }

@@ -98,7 +98,7 @@ export async function startService(definition: ServiceDefinition): Promise<void>
   app.connectMicroservice({ transport: Transport.NATS, options: { ...natsOptionsOf(settings.natsUrl), queue: name } });
   await app.init();
   await app.startAllMicroservices();
-  await app.listen(settings.port, settings.host);
+  await server.listen(settings.listener);
   const stopHousekeeping = startHousekeeping(database);
   log.info({ port: settings.port }, 'serving');
 
