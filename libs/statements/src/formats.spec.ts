@@ -30,6 +30,7 @@ test.each([
   ['camt.053 with an entry for information', camt(undefined, entry('5', 'DBIT', '2027-03-16', 'x', 'INFO'))],
   ['MT940', mt940()],
   ['MT940 in its envelope', `{1:F01BANK}{2:O940}{4:\r\n${mt940().replace('\n-\n', '\n-}').replaceAll('\n', '\r\n')}`],
+  ['MT940 with a line broken before its amount', mt940().replace('DR19', 'DR\n19')],
   ['MT940 twice over', mt940() + mt940()],
   ['OFX', Buffer.from(ofx, 'latin1')],
   ['OFX saved again as UTF-8', ofx],
@@ -94,6 +95,8 @@ test.each([
   ['Date,Text,Amount\n2027-03-02,Shop', /Line 2: the row has a date and no amount/],
   ['Date,Amount,Currency\n2027-03-02,1,EUR\n2027-03-02,1,USD', /in USD/],
   ['<html></html>', /neither/],
+  ['Date,Amount,Balance\n2027-03-02,,5\n2027-03-03,1,6', /Line 2: the row has a date and no amount/],
+  ['Date,Amount,Type\n2027-03-02,5,Debit\n2027-03-03,-1,Credit', /sign=inverted/],
 ])('refuses a damaged file (%#)', (file, message) => expect(read(file)).rejects.toThrow(message));
 
 test('leaves pending entries out of the balance', async () => {
@@ -111,6 +114,10 @@ test('puts an MT940 booking day in the year nearest its value date', async () =>
 test('keeps a merchant called Total, and rows that are sorted against their balances', async () => {
   const file = 'Date,Description,Amount,Balance\n2027-03-02,TOTAL,-1,7\n2027-03-02,B,-2,8\n2027-03-03,C,-4,3';
   expect(await read(file)).toMatchObject({ entries: { length: 3 }, opening: 1000, closing: 300 });
+});
+
+test('does not take a column of dashes for signs', async () => {
+  expect(await brief('Date,Amount,Branch\n2027-03-02,1,-')).toEqual(['2027-03-02 100 ']);
 });
 
 test('finds a payout id in capitals', async () => {

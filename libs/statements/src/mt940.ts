@@ -16,7 +16,7 @@ const TAG = /^:(20|21|25P?|28[CD]?|6[02][FM]?|61|6[45]|86|NS|13D|34F|90[CD]):/;
 const END_OF_MESSAGE = /^(-\s*$|-\}|-XXX|\{\d:)/;
 const BALANCE = /^([CD]) ?(\d{6})([A-Z]{3})? *([\d,.]+)$/i;
 // Value date, booking day, mark, the currency's last letter, amount, type and references.
-const ENTRY = /^(\d{6})(\d{4}| {4})?(R?[CD]) ?[A-Z]? *(\d+(?:[,.]\d*)?)(?:[A-Z](?:\w{3}| {3})|\s*$)(.*)$/i;
+const ENTRY = /^(\d{6})(\d{4}| {4})?(R?[CD]) ?[A-Z]? *(\d+(?:[,.]\d*)?)(?:[A-Z][\w ]{3}|\s*$)(.*)$/i;
 
 interface Field {
   readonly tag: string;
@@ -124,7 +124,10 @@ function entryOf(
   currency: string | undefined,
   context: Context,
 ): Entry {
-  const [text = '', ...supplement] = lines;
+  // Some banks break the line before the amount.
+  const [text = '', ...supplement] = ENTRY.test(lines[0] ?? '')
+    ? lines
+    : [lines.slice(0, 2).join(''), ...lines.slice(2)];
   const [, valueDate = '', bookingDay = '', mark = '', digits, references = ''] = ENTRY.exec(text.trimStart()) ?? [];
   const date = digits === undefined ? undefined : bookingDate(valueDate, bookingDay.trim());
   if (digits === undefined || date === undefined)

@@ -131,7 +131,7 @@ async function sortRows(sheet: Sheet<Column>): Promise<Sorted> {
   };
   for (const row of sheet.title) noteBalance(row, false);
 
-  await eachInTurns(sheet.rows, (row) => {
+  await eachInTurns(sheet.rows.entries(), ([at, row]) => {
     const date = dateText(sheet, row);
     const hasDate = /\d/.test(date) && (/^\d/.test(date) || isDate(date));
     if (noteBalance(row, hasDate) || isVoid(sheet.cell(row, 'status'))) return;
@@ -143,7 +143,7 @@ async function sortRows(sheet: Sheet<Column>): Promise<Sorted> {
     if (hasDate || (money.length > 0 && isRowPending(sheet, row))) {
       if (!hasTrailingMark(sheet, row)) orThrow(sheet.overflow(row), row.line);
       if (money.length > 0) entries.push(row);
-      else if (sheet.cell(row, 'balance') === '') fail('the row has a date and no amount.');
+      else if (!showsBalanceOnly(sheet, at)) fail('the row has a date and no amount.');
     } else if (money.some((cell) => /\d/.test(cell))) {
       fail(date === '' ? 'the row has an amount and no date.' : `${quoted(date)} is not a date.`);
     } else if (date === '' && money.length === 0 && entries.length > 0) {
@@ -152,6 +152,15 @@ async function sortRows(sheet: Sheet<Column>): Promise<Sorted> {
     }
   });
   return sorted;
+}
+
+/** As against an entry that has lost its amount. */
+function showsBalanceOnly(sheet: Sheet<Column>, at: number): boolean {
+  const [above, own, below] = [at - 1, at, at + 1].map((place) => sheet.cell(sheet.rows[place], 'balance'));
+  return (
+    own !== '' &&
+    (own === above || own === below || /balance|saldo|solde/i.test(sheet.cell(sheet.rows[at], 'description')))
+  );
 }
 
 function currenciesOf(sheet: Sheet<Column>, rows: readonly SheetRow[]): Set<string> {

@@ -7,8 +7,8 @@ const MAX_COLUMNS = 16;
 
 /** The columns of a file without a header, where a running balance proves them or only one can be the amount. */
 export function inferColumns(all: readonly SheetRow[]): Positions<Column> | undefined {
-  const rows = all.slice(0, SAMPLE_ROWS);
-  const width = Math.max(...rows.map(({ cells }) => cells.length));
+  const rows = all.slice(0, SAMPLE_ROWS).filter(({ cells }) => cells.length > 1 && cells.some(isDate));
+  const width = Math.max(0, ...rows.map(({ cells }) => cells.length));
   if (width > MAX_COLUMNS) return undefined;
   const columns = Array.from({ length: width }, (_, at) => ({ at, cells: rows.map(({ cells }) => cells[at] ?? '') }));
   const [date, otherDate] = columns.filter(({ cells }) => cells.every(isDate));

@@ -36,11 +36,8 @@ export class Amounts {
     this.isSplit = !sheet.has('amount') || (sheet.has('debit') && sheet.has('credit'));
     this.columnSigns = { debit: signOf('debit'), credit: signOf('credit') };
     this.hasMinus = column('amount').some((cell) => spellingOf(cell)?.sign === -1);
-    if (this.isSplit || this.hasMinus) return;
-
-    const places = [sheet.positions.direction ?? [], ...(sheet.header?.cells.keys() ?? [])].flat();
-    const mapped = new Set(Object.values({ ...sheet.positions, direction: undefined }));
-    this.flag = places.find((at) => !mapped.has(at) && rows.every(({ cells }) => directionOf(cells[at] ?? '')));
+    if (this.isSplit) return;
+    this.flag = this.hasMinus ? undefined : flagColumnOf(sheet, rows);
     if (this.flag === undefined && !context.sign) this.requireSigns(rows);
   }
 
@@ -76,18 +73,29 @@ export class Amounts {
     return hasTrailingMark(this.sheet, row) ? `${text} ${row.cells.at(-1)}` : text;
   }
 
-  /** No amount is negative, which is right only if all of them are money in. */
+  /** An amount without a sign is money in, unless the file gives reason to doubt that. */
   private requireSigns(rows: readonly SheetRow[]): void {
-    const debit = rows.find((row) => directionOf(this.sheet.cell(row, 'direction')) === -1);
-    const isMarked = (row: SheetRow) => /CR|\+/i.test(this.amountText(row));
-    const unmarked = rows.some(isMarked)
-      ? rows.find((row) => !isMarked(row) && /[1-9]/.test(this.amountText(row)))
-      : undefined;
-    const row = debit ?? unmarked;
+    const isUnsigned = (row: SheetRow) => /[1-9]/.test(this.amountText(row)) && !spellingOf(this.amountText(row))?.sign;
+    const debits = rows.filter((row) => directionOf(this.sheet.cell(row, 'direction')) === -1);
+    const unsignedDebits = debits.filter(isUnsigned);
+    const marksCredits = !this.hasMinus && rows.some((row) => /CR|\+/i.test(this.amountText(row)));
+    const row =
+      unsignedDebits.length * 2 > debits.length ? unsignedDebits[0] : marksCredits ? rows.find(isUnsigned) : undefined;
     if (!row) return;
     const problem = `${quoted(this.amountText(row))} is ambiguous: it has no sign, and may be money out. Give sign=inverted if such amounts are, or sign=normal.`;
     throw new UnreadableFile({ problem, hint: 'sign' }, row.line);
   }
+}
+
+/** Under an unknown heading, a column must show both ways: a D or a dash on every row could mean anything. */
+function flagColumnOf(sheet: Sheet<Column>, rows: readonly SheetRow[]): number | undefined {
+  const { direction } = sheet.positions;
+  const mapped = Object.values(sheet.positions);
+  const others = [...(sheet.header?.cells.keys() ?? [])].filter((at) => !mapped.includes(at));
+  return [direction ?? [], ...others].flat().find((at) => {
+    const wayOf = ({ cells }: SheetRow) => directionOf(cells[at] ?? '');
+    return rows.every(wayOf) && (at === direction || new Set(rows.map(wayOf)).size === 2);
+  });
 }
 
 export function isBlank(cell: string): boolean {
