@@ -145,6 +145,9 @@ describe('a card feed, with two replicas', () => {
     expect((await other.post(`/v1/accounts/${card.id}/refresh`, {})).status).toBe(404);
     const source = { type: 'bank', cardId: 'card_1' };
     expect((await other.post('/v1/accounts', { name: 'x', currency: 'USD', source })).status).toBe(403);
+    const headers = { 'holdfast-store': other.id };
+    const unknown = await stack.admin.post('/v1/accounts', { name: 'x', currency: 'USD', source }, { headers });
+    expect(unknown.body.detail).toContain('names no card');
   });
 });
 

@@ -95,7 +95,7 @@ export type FeedPage =
       readonly total?: number;
       readonly checkpoint?: string;
     }
-  | { readonly error: string };
+  | { readonly error: string; readonly isUnknownAccount?: boolean };
 
 export const BankFeed = defineQuery<
   FeedWindow & { account: { cardId: string } | { bankId: string; merchantId: string } },

@@ -26,7 +26,7 @@ export class FeedHandlers {
       'cardId' in account
         ? [account.cardId, (await manager.findOneBy(CardRow, { id: account.cardId }))?.bankId]
         : [account.merchantId, account.bankId];
-    if (!bankId) return { error: 'The bank has no such card.' };
+    if (!bankId) return { error: 'The bank has no such card.', isUnknownAccount: true };
 
     const { isSandboxOn } = this.settings;
     const faults = (isSandboxOn && (await manager.findOneBy(BankRow, { id: bankId }))?.state.faults) || NO_FAULTS;

@@ -3,6 +3,7 @@ import { toMajorUnits } from '@holdfast/money';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type ConnectionOptions } from '../system/connect';
+import { explain, inOptionWords } from '../system/explain';
 
 export interface ImportOptions extends ConnectionOptions {
   readonly dryRun?: boolean;
@@ -29,7 +30,7 @@ export async function importCards(file: string, options: ImportOptions): Promise
   if (!dryRun) showProgress(holdfast, finished.signal).catch(() => undefined);
   const report = await holdfast
     .post('/v1/gift-cards/imports', { body, query: { dryRun, columns, decimal, dateOrder, encoding, funding } })
-    .catch(explain)
+    .catch(listBadRows)
     .finally(() => finished.abort());
   console.log(options.json ? JSON.stringify(report, null, 2) : summaryOf(report));
 }
@@ -64,13 +65,11 @@ function summaryOf(report: Schemas['GiftImportReport']): string {
     .join('\n');
 }
 
-/** Puts each bad row on its own line, and names options as the command line does. */
-function explain(error: unknown): never {
+function listBadRows(error: unknown): never {
   if (!(error instanceof HoldfastError)) throw error;
-  if (error.code === 'store_required') throw new Error("say which store with --store ID, or give a store's key with --key");
-  const { detail, errors = [], badRows } = error.problem as typeof error.problem & { badRows?: number };
+  const { errors = [], badRows } = error.problem as typeof error.problem & { badRows?: number };
+  if (!badRows) return explain(error);
   const rows = errors.map(({ field, message }) => `  ${field}: ${message}`);
-  const unlisted = badRows && badRows > rows.length ? [`  and ${badRows - rows.length} more`] : [];
-  const text = badRows ? ['nothing was imported', ...rows, ...unlisted].join('\n') : detail;
-  throw new Error(text.replaceAll('dateOrder=', '--date-order ').replace(/\b(decimal|encoding|columns)=/g, '--$1 '));
+  const unlisted = badRows > rows.length ? [`  and ${badRows - rows.length} more`] : [];
+  throw new Error(inOptionWords(['nothing was imported', ...rows, ...unlisted].join('\n')));
 }

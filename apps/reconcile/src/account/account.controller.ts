@@ -18,6 +18,8 @@ import { newId } from '@holdfast/ids';
 import { existing, notFound } from '@holdfast/rules';
 import { Controller } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { FeedReader } from '../feed/feed-reader';
+import { dayOf } from '../transaction/transaction.rules';
 import { isRefreshing, requestRefresh } from '../feed/poll.rules';
 import { Account, accountView, CreateAccount, RefreshAccount, UpdateAccount } from './account.dto';
 import { accountOf, AccountRow } from './account.entity';
@@ -25,7 +27,10 @@ import { accountLinked, Accounts, type AccountSource } from './account.rules';
 
 @Controller()
 export class AccountController {
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly feeds: FeedReader,
+  ) {}
 
   @Route('POST', '/v1/accounts', {
     summary: 'Link a bank account',
@@ -33,11 +38,15 @@ export class AccountController {
     body: CreateAccount,
     returns: Account,
   })
-  create(call: Call<CreateAccount>): Change {
+  async create(call: Call<CreateAccount>): Promise<Change> {
     const { name, currency, role } = call.body;
     if (role) requireCurrency(call.store, currency);
     const id = newId('acc');
     const terms = { name, currency, source: sourceOf(call), ...given({ role }) };
+    const today = dayOf(Date.now());
+    const page = await this.feeds.page({ ...terms, storeId: call.store.id }, { from: today, to: today });
+    // A bank that is merely away is polled until it is back.
+    if ('error' in page && page.isUnknownAccount) throw Problem.invalid('source.cardId', 'names no card');
     return change({
       resourceId: id,
       command: { needs: [Accounts.fresh(id)], decide: () => accountLinked(id, terms) },

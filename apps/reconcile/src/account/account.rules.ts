@@ -161,7 +161,7 @@ function afterPoll(account: AccountState, poll: Poll, { cursor, checkpoint }: Re
   const ended = { ...account, poll: undefined, failures: 0, error: undefined, endedAt: time };
   if (cursor !== undefined) return { ...ended, unfinished: { ...poll, window: { ...poll.window, cursor } } };
   const sweptAt = poll.window.since === undefined ? poll.startedAt : account.sweptAt;
-  return { ...ended, polledAt: poll.startedAt, sweptAt, checkpoint };
+  return { ...ended, polledAt: poll.startedAt, sweptAt, checkpoint: checkpoint ?? account.checkpoint };
 }
 
 export function tallyOf(changes: readonly TransactionChange[], earlier: Tally): Tally {

@@ -67,7 +67,11 @@ export class TransactionStore {
   }
 
   async hasMoreThan(count: number, accountId: string, from: string): Promise<boolean> {
-    return (await this.select(accountId, 'date >= $2 ORDER BY date OFFSET $3 LIMIT 1', from, count)).length > 0;
+    const beyond = await this.database.query<unknown[]>(
+      'SELECT 1 FROM transactions WHERE account_id = $1 AND date >= $2 ORDER BY date OFFSET $3 LIMIT 1',
+      [accountId, from, count],
+    );
+    return beyond.length > 0;
   }
 
   /** Up to `limit` changes after a place in the account's change log. With `until`, none that were made later. */
