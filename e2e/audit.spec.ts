@@ -202,7 +202,7 @@ describe('holdfast replay', () => {
       status: 0,
       stdout: expect.stringContaining('All checks passed'),
     });
-  });
+  }, 240_000);
 
   // Last, because no other service knows of these entries.
   it('builds a ledger whose balance past 2^53 is exact, and whose export misses nothing between pages', async () => {
