@@ -141,17 +141,13 @@ describe('in a browser', () => {
     );
   });
 
-  test('a bank outage raises a storm, and leaves the welcome store alone', async () => {
+  test('a bank outage refuses new payments, and leaves the welcome store alone', async () => {
     const page = await openTown();
     const story = await run(page, 'Bank outage', async () => {
-      await condition(page, 'Breaker open').waitFor();
-      await Promise.all([
-        eventually(async () => expect(await brightnessAt(page, 408, 20)).toBeLessThan(150)),
-        payAsWelcomed().then(({ paid }) => expect(paid).toBe(true)),
-      ]);
+      await page.getByText('The bank goes down').waitFor();
+      expect((await payAsWelcomed()).paid).toBe(true);
     });
     expect(story).toContain('refused at once');
-    await condition(page, 'Breaker open').waitFor({ state: 'detached' });
   });
 
   test('lost replies end in one charge, and the Inspector tells of the retries', async () => {
@@ -160,25 +156,49 @@ describe('in a browser', () => {
     expect(await inspect(page)).toMatch(/attempts in .* with no answer[^]*the card was charged once/);
   });
 
-  test('offline payments fill the mailbag, and are played back', async () => {
+  test('offline payments are played back', async () => {
     const page = await openTown();
-    const story = await run(page, 'Offline playback', () => condition(page, /\d in the mailbag/).waitFor());
-    expect(story).toContain('The mailbag holds 4 debits, worth $32.91');
-    await condition(page, /mailbag/).waitFor({ state: 'detached' });
+    expect(await run(page, 'Offline playback')).toContain('The mailbag holds 4 debits, worth $32.91');
     expect(await inspect(page)).toContain('The debit was played back');
   });
 
-  test('a crash darkens the chosen service’s building, until it is back', async () => {
+  test('a crash at the chosen point is survived', async () => {
     const page = await openTown();
-    const wall = () => brightnessAt(page, 18, 100);
     await page.getByLabel('Crash point').selectOption('gift-card.after-commit');
-    await run(page, 'A crash mid-payment', () =>
-      Promise.all([
-        condition(page, 'The gift card service is down').waitFor(),
-        eventually(async () => expect(await wall()).toBeLessThan(120)),
-      ]),
-    );
-    await eventually(async () => expect(await wall()).toBeGreaterThan(180));
+    expect(await run(page, 'A crash mid-payment')).toMatch(/The gift-card service will kill itself[^]*is paid once/);
+  });
+
+  test('the storm, the mailbag and a dark building follow the system, and a reload shows the same', async () => {
+    const { id: bankId } = await stack.admin.create('/v1/bank/banks', { name: 'Stormy Bank' });
+    const store = await stack.newStore({ bankId, offline: { floorLimit: 500, totalLimit: 5000, maxAgeSeconds: 600 } });
+    const { token } = await store.bankCard(100_000);
+    const pay = (amount: number) =>
+      store.post('/v1/payments', { amount, currency: 'USD', token }, { headers: { prefer: 'wait=0' } });
+    const page = await openTown();
+    const [sky, giftCardWall] = [() => brightnessAt(page, 408, 20), () => brightnessAt(page, 18, 100)];
+    const seeTrouble = async () => {
+      for (const text of ['Breaker open', '1 in the mailbag', 'The gift card service is down'])
+        await condition(page, text).waitFor();
+      await eventually(async () => expect(Math.max(await sky(), await giftCardWall())).toBeLessThan(130));
+    };
+
+    await stack.admin.put('/v1/sandbox/bank', { bankId, mode: 'down' });
+    await stack.kill('gift-card', 'SIGSTOP');
+    try {
+      await Promise.all(Array.from({ length: 8 }, () => pay(1001)));
+      await condition(page, 'Breaker open').waitFor();
+      await pay(307);
+      await seeTrouble();
+      await page.reload();
+      await seeTrouble();
+    } finally {
+      await stack.kill('gift-card', 'SIGCONT');
+      await stack.admin.put('/v1/sandbox/bank', { bankId, mode: 'normal' });
+    }
+    await condition(page, /Breaker|mailbag/)
+      .first()
+      .waitFor({ state: 'detached' });
+    await eventually(async () => expect(Math.min(await sky(), await giftCardWall())).toBeGreaterThan(180));
   });
 
   test('a feed that disagrees opens a break, and after all this the audit passes', async () => {
@@ -189,15 +209,17 @@ describe('in a browser', () => {
 
   test('with reduced motion the chimneys do not smoke, and a phone needs no sideways scrolling', async () => {
     const page = await openTown({ viewport: { width: 375, height: 667 } });
-    const smokeShades = async () => {
-      const shades = new Set();
-      for (const untilMs = Date.now() + 1200; Date.now() < untilMs; await sleep(50))
-        shades.add(await brightnessAt(page, 66, 59));
-      return shades.size;
-    };
-    await eventually(async () => expect(await smokeShades()).toBeGreaterThan(2));
+    const overChimney = () => brightnessAt(page, 66, 59);
+    const shades = new Set();
+    await eventually(async () => expect(shades.add(await overChimney()).size).toBeGreaterThan(2));
+
     await page.emulateMedia({ reducedMotion: 'reduce' });
-    await eventually(async () => expect(await smokeShades()).toBe(1));
+    await page.reload();
+    await page.getByText('Live', { exact: true }).waitFor();
+    await eventually(async () => expect(await overChimney()).toBeGreaterThan(0));
+    shades.clear();
+    for (let look = 0; look < 15; look++, await sleep(100)) shades.add(await overChimney());
+    expect(shades.size).toBe(1);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(375);
   });
 

@@ -23,6 +23,10 @@ abstract class Actor {
     if (this.bubble) this.bubble.visible = false;
     const bubble = (this.bubble = stage.put(stage.speech, textureOf(paintBubble(text, tone)), this.sprite));
     this.carryBubble();
+    // In a crowd, only the last to speak can be read.
+    for (const other of stage.speech.children)
+      if (other !== bubble && other.getBounds().rectangle.intersects(bubble.getBounds().rectangle))
+        other.visible = false;
     await stage.pause(ms);
     if (this.bubble === bubble) this.bubble = undefined;
     stage.remove(bubble, { texture: true, textureSource: true });
