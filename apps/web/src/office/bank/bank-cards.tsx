@@ -10,7 +10,7 @@ import { Facts, Page, Section } from '../kit/page';
 import { Loaded, useGet } from '../kit/queries';
 import { officePath, useApi } from '../kit/scope';
 import type { Column } from '../kit/table';
-import { Money, shortId, Status, When } from '../kit/values';
+import { Money, Status, When } from '../kit/values';
 import { BANK, useBankOptions } from './banks';
 
 export const CARD_COLUMNS: readonly Column<Schemas['BankCard']>[] = [
@@ -18,7 +18,11 @@ export const CARD_COLUMNS: readonly Column<Schemas['BankCard']>[] = [
   STATUS,
   BANK,
   CREATED,
-  { name: 'Available', isEnd: true, cell: ({ available, currency }) => <Money amount={available} currency={currency} /> },
+  {
+    name: 'Available',
+    isEnd: true,
+    cell: ({ available, currency }) => <Money amount={available} currency={currency} />,
+  },
 ];
 
 export function IssueBankCard({ customer }: { customer?: Schemas['BankCustomer'] }) {
@@ -39,11 +43,22 @@ export function IssueBankCard({ customer }: { customer?: Schemas['BankCustomer']
       look="primary"
       needs="admin"
       run={(entries, once) => api.post('/v1/bank/cards', { body: cardOf(entries), ...once })}
-      outcome={({ token }) => <p>To pay with it, send the token <code>{token}</code>.</p>}
+      outcome={({ token }) => (
+        <p>
+          To pay with it, send the token <code>{token}</code>.
+        </p>
+      )}
     >
       <TextField name="holder" label="Holder" required defaultValue={customer?.name} />
       {!customer && <ChoiceField name="bankId" label="Bank" options={banks} />}
-      <TextField name="currency" label="Currency" required maxLength={3} value={currency} onChange={({ target }) => setCurrency(target.value.toUpperCase())} />
+      <TextField
+        name="currency"
+        label="Currency"
+        required
+        maxLength={3}
+        value={currency}
+        onChange={({ target }) => setCurrency(target.value.toUpperCase())}
+      />
       {isCurrency(currency) && <MoneyField name="balance" label="Balance" currency={currency} min={0} required />}
       <CheckField name="challenge" label="Ask for 3-D Secure at each payment" />
     </Action>
@@ -57,7 +72,11 @@ export function BankCards() {
       <List
         name="Bank cards"
         route="/v1/bank/cards"
-        filters={[{ name: 'holder', label: 'Holder' }, { name: 'status', label: 'Status', options: ['active', 'lost', 'stolen'] }, { name: 'bankId', label: 'Bank', options: banks }]}
+        filters={[
+          { name: 'holder', label: 'Holder' },
+          { name: 'status', label: 'Status', options: ['active', 'lost', 'stolen'] },
+          { name: 'bankId', label: 'Bank', options: banks },
+        ]}
         columns={CARD_COLUMNS}
         linkOf={({ id }) => officePath('bank-cards', id)}
         empty={['No cards yet', 'Issue one to get a token to pay with.']}
@@ -75,9 +94,20 @@ function Report({ id, status }: Schemas['BankCard']) {
       look="danger"
       needs="admin"
       when={status === 'active'}
-      run={(entries, once) => api.post('/v1/bank/cards/{id}/report', { path: { id }, body: { reason: entries.text<'lost' | 'stolen'>('reason')! }, ...once })}
+      run={(entries, once) =>
+        api.post('/v1/bank/cards/{id}/report', {
+          path: { id },
+          body: { reason: entries.text<'lost' | 'stolen'>('reason')! },
+          ...once,
+        })
+      }
     >
-      <ChoiceField name="reason" label="The card was" options={['lost', 'stolen']} hint="It is declined from now on. This cannot be undone." />
+      <ChoiceField
+        name="reason"
+        label="The card was"
+        options={['lost', 'stolen']}
+        hint="It is declined from now on. This cannot be undone."
+      />
     </Action>
   );
 }
@@ -88,15 +118,32 @@ export function BankCard({ id }: { id: string }) {
   return (
     <Loaded query={query}>
       {(card) => {
-        const money = (amount: number, isSigned = false) => <Money amount={amount} currency={card.currency} isSigned={isSigned} />;
+        const money = (amount: number, isSigned = false) => (
+          <Money amount={amount} currency={card.currency} isSigned={isSigned} />
+        );
         return (
-          <Page title={card.holder} status={card.status} back={['Bank cards', officePath('bank-cards')]} actions={<Report {...card} />}>
-            <Facts kind="figures" of={{ Available: money(card.available), Held: money(card.held), Balance: money(card.balance), 'Credit limit': card.creditLimit > 0 && money(card.creditLimit) }} />
+          <Page
+            title={card.holder}
+            status={card.status}
+            back={['Bank cards', officePath('bank-cards')]}
+            actions={<Report {...card} />}
+          >
+            <Facts
+              kind="figures"
+              of={{
+                Available: money(card.available),
+                Held: money(card.held),
+                Balance: money(card.balance),
+                'Credit limit': card.creditLimit > 0 && money(card.creditLimit),
+              }}
+            />
             <Facts
               of={{
                 Token: <code>{card.token}</code>,
                 Bank: BANK.cell(card),
-                Customer: card.customerId && <Link href={officePath('customers', card.customerId)}>{shortId(card.customerId)}</Link>,
+                Customer: card.customerId && (
+                  <Link href={officePath('customers', card.customerId)}>All their cards</Link>
+                ),
                 '3-D Secure': card.challenge && 'At each payment',
               }}
             />
@@ -107,7 +154,11 @@ export function BankCard({ id }: { id: string }) {
                   route="/v1/bank/cards/{id}/notices"
                   id={id}
                   cursorName="notices"
-                  columns={[{ ...CREATED, isExtra: false }, AMOUNT, { name: 'Over by', isEnd: true, cell: ({ overLimitBy }) => money(overLimitBy) }]}
+                  columns={[
+                    { ...CREATED, isExtra: false },
+                    AMOUNT,
+                    { name: 'Over by', isEnd: true, cell: ({ overLimitBy }) => money(overLimitBy) },
+                  ]}
                   empty={['No notices']}
                 />
               </Section>
@@ -118,7 +169,14 @@ export function BankCard({ id }: { id: string }) {
                 route="/v1/bank/cards/{id}/transactions"
                 id={id}
                 columns={[
-                  { name: 'Description', cell: ({ description, pending }) => <>{description} {pending && <Status of="pending" />}</> },
+                  {
+                    name: 'Description',
+                    cell: ({ description, pending }) => (
+                      <>
+                        {description} {pending && <Status of="pending" />}
+                      </>
+                    ),
+                  },
                   { name: 'Date', isExtra: true, cell: ({ bookedAt }) => <When time={bookedAt} /> },
                   { name: 'Amount', isEnd: true, cell: ({ amount }) => money(amount, true) },
                 ]}

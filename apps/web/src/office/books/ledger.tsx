@@ -21,14 +21,28 @@ export function useLedgerAccounts(): LedgerAccount[] {
 function Export() {
   const api = useApi();
   async function save(entries: Entries): Promise<void> {
-    const query = { format: entries.text<'csv' | 'hledger'>('format'), from: entries.text('from'), to: entries.text('to') };
+    const query = {
+      format: entries.text<'csv' | 'hledger'>('format'),
+      from: entries.text('from'),
+      to: entries.text('to'),
+    };
     const href = URL.createObjectURL(await (await api.download('/v1/ledger/export', { query })).blob());
-    Object.assign(document.createElement('a'), { href, download: query.format === 'csv' ? 'ledger.csv' : 'ledger.journal' }).click();
+    Object.assign(document.createElement('a'), {
+      href,
+      download: query.format === 'csv' ? 'ledger.csv' : 'ledger.journal',
+    }).click();
     URL.revokeObjectURL(href);
   }
   return (
     <Action name="Export" title="Export the ledger" confirm="Download" needs="books" run={save}>
-      <ChoiceField name="format" label="Format" options={[['csv', 'CSV, for a spreadsheet'], ['hledger', 'hledger journal']]} />
+      <ChoiceField
+        name="format"
+        label="Format"
+        options={[
+          ['csv', 'CSV, for a spreadsheet'],
+          ['hledger', 'hledger journal'],
+        ]}
+      />
       <TextField name="from" label="From" type="date" />
       <TextField name="to" label="To" type="date" />
     </Action>
@@ -43,19 +57,25 @@ export function Balances() {
   return (
     <Page title="Ledger" about="Debits equal credits. Open an account to see its entries." actions={<Export />}>
       <div className="list">
-        <Filters filters={[{ name: 'asOf', label: 'At the end of', kind: 'date' }]} values={asOf ? { asOf } : {}} onChange={(next) => setSearch({ ...next })} />
+        <Filters
+          filters={[{ name: 'asOf', label: 'At the end of', kind: 'date' }]}
+          values={asOf ? { asOf } : {}}
+          onChange={(next) => setSearch({ ...next })}
+        />
         <Loaded query={balances}>
           {({ data }) => (
             <Table
               name="Balances"
-              rows={data}
+              rows={data.toSorted((a, b) => Number(a.balance === 0) - Number(b.balance === 0))}
               columns={[
                 { name: 'Account', cell: ({ account }) => label(account) },
                 { name: 'Type', isExtra: true, cell: ({ type }) => label(type) },
-                { name: 'Debit', isEnd: true, cell: ({ balance }) => balance > 0 && <Money amount={balance} /> },
+                { name: 'Debit', isEnd: true, cell: ({ balance }) => balance >= 0 && <Money amount={balance} /> },
                 { name: 'Credit', isEnd: true, cell: ({ balance }) => balance < 0 && <Money amount={-balance} /> },
               ]}
-              linkOf={({ account }) => `${pathOf('entries')}?${new URLSearchParams({ account, ...(asOf && { to: asOf }) })}`}
+              linkOf={({ account }) =>
+                `${pathOf('entries')}?${new URLSearchParams({ account, ...(asOf && { to: asOf }) })}`
+              }
             />
           )}
         </Loaded>
@@ -71,7 +91,8 @@ function Postings({ postings }: Schemas['LedgerEntry']) {
         <li key={index}>
           <span>{label(account)}</span>
           <span>
-            <Money amount={Math.abs(amount)} /> <abbr title={amount < 0 ? 'Credit' : 'Debit'}>{amount < 0 ? 'Cr' : 'Dr'}</abbr>
+            <Money amount={Math.abs(amount)} />{' '}
+            <abbr title={amount < 0 ? 'Credit' : 'Debit'}>{amount < 0 ? 'Cr' : 'Dr'}</abbr>
           </span>
         </li>
       ))}
@@ -84,7 +105,12 @@ function EntryName({ kind, correlationId, note, createdBy }: Schemas['LedgerEntr
     <>
       {label(kind.replaceAll('+', ', '))}
       <small>
-        <Reference id={correlationId} /> {note} {createdBy && <>(<KeyName id={createdBy} />)</>}
+        <Reference id={correlationId} /> {note}{' '}
+        {createdBy && (
+          <>
+            (<KeyName id={createdBy} />)
+          </>
+        )}
       </small>
     </>
   );
@@ -97,8 +123,16 @@ export function LedgerEntries() {
       <List
         name="Ledger entries"
         route="/v1/ledger/entries"
-        filters={[{ name: 'account', label: 'Account', options: accounts }, { name: 'correlationId', label: 'Checkout or card id' }, ...DATES]}
-        columns={[{ name: 'Entry', cell: (entry) => <EntryName {...entry} /> }, CREATED, { name: 'Postings', cell: (entry) => <Postings {...entry} /> }]}
+        filters={[
+          { name: 'account', label: 'Account', options: accounts },
+          { name: 'correlationId', label: 'Checkout or card id' },
+          ...DATES,
+        ]}
+        columns={[
+          { name: 'Entry', cell: (entry) => <EntryName {...entry} /> },
+          CREATED,
+          { name: 'Postings', cell: (entry) => <Postings {...entry} /> },
+        ]}
         empty={['No entries yet', 'Each movement of money posts one.']}
       />
     </Page>

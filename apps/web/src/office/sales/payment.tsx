@@ -21,7 +21,13 @@ function PaymentActions({ payment: { id, status, amount, amountRefundable } }: {
         look="primary"
         needs="manage"
         when={amountRefundable > 0}
-        run={(entries, once) => api.post('/v1/payments/{id}/refunds', { path, body: { amount: entries.money('amount')!, reason: entries.text('reason') }, ...once })}
+        run={(entries, once) =>
+          api.post('/v1/payments/{id}/refunds', {
+            path,
+            body: { amount: entries.money('amount')!, reason: entries.text('reason') },
+            ...once,
+          })
+        }
         outcome={refundOutcome}
       >
         <MoneyField name="amount" label="Amount" required initial={amountRefundable} max={amount} />
@@ -32,12 +38,21 @@ function PaymentActions({ payment: { id, status, amount, amountRefundable } }: {
         look="primary"
         needs="sell"
         when={status === 'authorized'}
-        run={(entries, once) => api.post('/v1/payments/{id}/capture', { path, body: { amount: entries.money('amount') }, ...once })}
+        run={(entries, once) =>
+          api.post('/v1/payments/{id}/capture', { path, body: { amount: entries.money('amount') }, ...once })
+        }
         outcome={statusOutcome}
       >
         <MoneyField name="amount" label="Amount" required initial={amount} max={amount} hint="The rest is freed." />
       </Action>
-      <Action name="Void" look="danger" needs="sell" when={status === 'authorized'} run={(_entries, once) => api.post('/v1/payments/{id}/void', { path, ...once })} outcome={statusOutcome}>
+      <Action
+        name="Void"
+        look="danger"
+        needs="sell"
+        when={status === 'authorized'}
+        run={(_entries, once) => api.post('/v1/payments/{id}/void', { path, ...once })}
+        outcome={statusOutcome}
+      >
         <p>The hold on the card is freed. This cannot be undone.</p>
       </Action>
     </>
@@ -71,11 +86,26 @@ export function Payment({ id }: { id: string }) {
           }
         >
           {payment.failureCode && <p className="notice">{payment.failureDetail ?? label(payment.failureCode)}</p>}
-          {payment.reversalRefused && <p className="notice">The bank would not give this capture back, so the shopper is owed it.</p>}
-          <Facts kind="figures" of={{ Amount: <Money amount={payment.amount} />, Captured: <Money amount={payment.amountCaptured} />, Refunded: <Money amount={payment.amountRefunded} /> }} />
+          {payment.reversalRefused && (
+            <p className="notice">The bank would not give this capture back, so the shopper is owed it.</p>
+          )}
+          <Facts
+            kind="figures"
+            of={{
+              Amount: <Money amount={payment.amount} />,
+              Captured: <Money amount={payment.amountCaptured} />,
+              Refunded: <Money amount={payment.amountRefunded} />,
+            }}
+          />
           {payment.paid && (
             <Section title="Refunds">
-              <List name="Refunds" route="/v1/payments/{id}/refunds" id={id} columns={REFUND_COLUMNS} empty={['No refunds']} />
+              <List
+                name="Refunds"
+                route="/v1/payments/{id}/refunds"
+                id={id}
+                columns={REFUND_COLUMNS}
+                empty={['No refunds']}
+              />
             </Section>
           )}
           <Section title="Details">
@@ -83,7 +113,7 @@ export function Payment({ id }: { id: string }) {
               of={{
                 Id: <code>{id}</code>,
                 Made: <When time={payment.createdAt} />,
-                By: <KeyName id={payment.createdBy} />,
+                By: payment.createdBy && <KeyName id={payment.createdBy} />,
                 Processor: label(payment.processor),
                 "Processor's reference": payment.processorReference,
                 "Processor's reason": payment.processorCode,
@@ -91,7 +121,9 @@ export function Payment({ id }: { id: string }) {
                 'Refused by the check': payment.riskCheck && label(payment.riskCheck),
                 'Capture before': payment.captureBefore && <When time={payment.captureBefore} />,
                 'Approved offline by': payment.offlineApproval && label(payment.offlineApproval.approvedBy),
-                'Collect before': payment.status === 'queued' && payment.offlineApproval && <When time={payment.offlineApproval.collectBefore} />,
+                'Collect before': payment.status === 'queued' && payment.offlineApproval && (
+                  <When time={payment.offlineApproval.collectBefore} />
+                ),
                 Lost: !!payment.offlineApproval?.amountLost && <Money amount={payment.offlineApproval.amountLost} />,
               }}
             />

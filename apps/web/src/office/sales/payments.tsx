@@ -1,5 +1,5 @@
 import type { Schemas } from '@holdfast/client';
-import { AMOUNT, CREATED, CREATED_BY, STATUS } from '../kit/columns';
+import { AMOUNT, CREATED, STATUS } from '../kit/columns';
 import { DATES } from '../kit/filters';
 import { List } from '../kit/list';
 import { Facts, Page } from '../kit/page';
@@ -11,8 +11,11 @@ import { label, Money, shortId, When } from '../kit/values';
 const COLUMNS: readonly Column<Schemas['Payment']>[] = [
   { name: 'Payment', cell: ({ reference, id }) => reference ?? shortId(id) },
   STATUS,
-  { name: 'Note', isExtra: true, cell: ({ failureCode, offline }) => (failureCode ? label(failureCode) : offline && 'Approved offline') },
-  CREATED_BY,
+  {
+    name: 'Note',
+    isExtra: true,
+    cell: ({ failureCode, offline }) => (failureCode ? label(failureCode) : offline && 'Approved offline'),
+  },
   CREATED,
   AMOUNT,
 ];
@@ -26,7 +29,20 @@ export function Payments() {
         route="/v1/payments"
         filters={[
           { name: 'reference', label: 'Reference' },
-          { name: 'status', label: 'Status', options: ['captured', 'declined', 'authorized', 'pending', 'unknown', 'requires_action', 'queued', 'voided'] },
+          {
+            name: 'status',
+            label: 'Status',
+            options: [
+              'captured',
+              'declined',
+              'authorized',
+              'pending',
+              'unknown',
+              'requires_action',
+              'queued',
+              'voided',
+            ],
+          },
           ...DATES,
         ]}
         columns={COLUMNS}
@@ -41,7 +57,10 @@ export function OfflineQueue() {
   const pathOf = usePaths();
   const queue = useGet('/v1/offline/queue', {});
   return (
-    <Page title="Offline queue" about="Payments approved without the bank. They are played back when it answers again, and it may still reject them.">
+    <Page
+      title="Offline queue"
+      about="Payments approved without the bank. They are played back when it answers again, and it may still reject them."
+    >
       <Loaded query={queue}>
         {({ depth, exposure, totalLimit, oldestApprovedAt, amountLost }) => (
           <Facts
@@ -60,7 +79,14 @@ export function OfflineQueue() {
         name="Offline payments"
         route="/v1/payments"
         only={{ offline: true }}
-        filters={[{ name: 'status', label: 'Status', options: [['queued', 'Waiting'], ['captured', 'Collected'], ['declined', 'Rejected'], 'voided'] }, ...DATES]}
+        filters={[
+          {
+            name: 'status',
+            label: 'Status',
+            options: [['queued', 'Waiting'], ['captured', 'Collected'], ['declined', 'Rejected'], 'voided'],
+          },
+          ...DATES,
+        ]}
         columns={COLUMNS}
         linkOf={({ id }) => pathOf('payments', id)}
         empty={['Nothing has been approved offline']}

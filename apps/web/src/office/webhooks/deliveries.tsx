@@ -11,7 +11,8 @@ import { useApi, usePaths, useStore } from '../kit/scope';
 import { Table } from '../kit/table';
 import { KeyName, label, Reference, When } from '../kit/values';
 
-const answerOf = (attempt?: Schemas['WebhookAttempt']) => attempt && (attempt.error ?? `HTTP ${attempt.responseStatus}`);
+const answerOf = (attempt?: Schemas['WebhookAttempt']) =>
+  attempt && (attempt.error ?? `HTTP ${attempt.responseStatus}`);
 
 export function DeliveryList({ endpointId }: { endpointId?: string }) {
   const pathOf = usePaths();
@@ -32,7 +33,7 @@ export function DeliveryList({ endpointId }: { endpointId?: string }) {
         { name: 'About', isExtra: true, cell: ({ resourceId }) => <Reference id={resourceId} /> },
         { name: 'Last answer', isExtra: true, cell: ({ attempts }) => answerOf(attempts.at(-1)) },
         CREATED,
-        { name: 'Attempts', isEnd: true, cell: ({ attemptCount }) => attemptCount },
+        { name: 'Attempts', isEnd: true, isExtra: true, cell: ({ attemptCount }) => attemptCount },
       ]}
       linkOf={({ id }) => pathOf('deliveries', id)}
       empty={['No deliveries yet', 'Each webhook is logged here, with every attempt to send it.']}
@@ -52,14 +53,24 @@ export function Delivery({ id }: { id: string }) {
   const [api, pathOf, { timeZone }] = [useApi(), usePaths(), useStore()];
   const query = useGet('/v1/webhook-deliveries/{id}', { path: { id } });
   const sendAgain = (
-    <Action name="Send again" look="primary" needs="manage" run={(_entries, once) => api.post('/v1/webhook-deliveries/{id}/redeliver', { path: { id }, ...once })}>
+    <Action
+      name="Send again"
+      look="primary"
+      needs="manage"
+      run={(_entries, once) => api.post('/v1/webhook-deliveries/{id}/redeliver', { path: { id }, ...once })}
+    >
       <p>It goes with the same webhook id, so a server that has handled it can tell.</p>
     </Action>
   );
   return (
     <Loaded query={query}>
       {(delivery) => (
-        <Page title={delivery.type} status={delivery.status} back={['Webhook deliveries', pathOf('deliveries')]} actions={sendAgain}>
+        <Page
+          title={delivery.type}
+          status={delivery.status}
+          back={['Webhook deliveries', pathOf('deliveries')]}
+          actions={sendAgain}
+        >
           <Facts
             of={{
               'Webhook id': <code>{delivery.webhookId}</code>,
