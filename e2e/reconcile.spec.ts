@@ -263,3 +263,8 @@ describe('matching', () => {
     expect(await day.breaks('closed')).toHaveLength(3);
   });
 });
+
+test('all of it can be rebuilt from its events', async () => {
+  const { status, stdout, stderr } = await stack.cli(['replay', 'reconcile', '--check', '--data-dir', stack.dataDir]);
+  expect({ status, output: stdout + stderr }).toMatchObject({ status: 0 });
+});

@@ -5,6 +5,8 @@ import { Statement } from './statement';
 import type { EventRow } from './timeline';
 
 const PAGE = 5000;
+/** As stored. A larger event, such as thousands of changed transactions, is read and written by itself. */
+const LARGE_EVENT_BYTES = 4000;
 
 interface Fold {
   readonly aggregate: AnyAggregate;
@@ -81,7 +83,12 @@ async function fillFromEvents(manager: EntityManager, aggregates: readonly AnyAg
   await manager.query(
     'CREATE TEMPORARY TABLE replayed_moves (target text, id text COLLATE "C", counter text, change bigint) ON COMMIT DROP',
   );
-  await manager.query('DECLARE history NO SCROLL CURSOR FOR SELECT * FROM events ORDER BY stream, aggregate, version');
+  await manager.query(
+    `DECLARE history NO SCROLL CURSOR FOR
+     SELECT stream, aggregate, version, type, schema_version, store_id, correlation_id, actor, time,
+       CASE WHEN pg_column_size(data) <= ${LARGE_EVENT_BYTES} THEN data END AS data
+     FROM events ORDER BY stream, aggregate, version`,
+  );
 
   const rebuild = new Rebuild(aggregates);
   let count = 0;
@@ -90,7 +97,17 @@ async function fillFromEvents(manager: EntityManager, aggregates: readonly AnyAg
     (rows = await manager.query(`FETCH ${PAGE} FROM history`)).length > 0;
     count += rows.length
   ) {
-    for (const row of rows) rebuild.fold(row);
+    for (const row of rows) {
+      if (row.data) rebuild.fold(row);
+      else {
+        const [whole] = await manager.query<[EventRow]>(
+          'SELECT * FROM events WHERE stream = $1 AND aggregate = $2 AND version = $3',
+          [row.stream, row.aggregate, row.version],
+        );
+        rebuild.fold(whole);
+        await rebuild.flush(manager);
+      }
+    }
     await rebuild.flush(manager);
   }
   rebuild.closeStream();
