@@ -59,7 +59,7 @@ export class Shopper {
     const tenders: Order['tenders'] = [...gifts].map(({ code }) => ({
       type: 'gift_card',
       code,
-      amount: random.chance(0.6) ? part() : undefined,
+      amount: random.chance(0.3) ? part() : undefined,
     }));
     if (random.chance(0.05)) tenders.push({ type: 'external', method: 'cash', amount: part() });
     if (tenders.length === 0 || random.chance(0.95)) tenders.push(...order.tenders);
