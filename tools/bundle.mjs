@@ -1,4 +1,5 @@
 // Bundles each given project's src/main.ts into dist/. swc compiles, because esbuild alone drops decorator metadata.
+// keepNames is off, since it would redefine the name of every closure that a request makes.
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { readFileSync } from 'node:fs';
@@ -13,7 +14,6 @@ await build({
   target: 'node20',
   packages: 'external',
   alias: Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [name, file])),
-  keepNames: true,
   logLevel: 'warning',
   plugins: [
     {

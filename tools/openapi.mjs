@@ -13,6 +13,8 @@ for (const name of ['checkout', 'gift-card', 'gateway', 'reconcile', 'merchant',
   // The edge routes by x-service.
   for (const [path, operations] of Object.entries(document.paths)) paths[path] = { ...operations, 'x-service': name };
   for (const [title, schema] of Object.entries(document.components.schemas)) {
+    if (/\d$/.test(title))
+      throw new Error(`${title} was renamed by the bundler: ${name} has another class of that name`);
     if (title in schemas && !isDeepStrictEqual(schemas[title], schema)) {
       throw new Error(`${name} and another service give different schemas the name ${title}`);
     }

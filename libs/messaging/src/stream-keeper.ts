@@ -3,6 +3,7 @@ import { AckPolicy, DiscardPolicy, nanos, NatsError, RetentionPolicy, StorageTyp
 import { deliverySubject, streamOf } from './subjects';
 
 const MAX_STREAM_BYTES = 128 * 1024 * 1024;
+const MAX_AGE_MS = 60_000;
 /** Bounds what a service holds in memory while its database is slow. */
 const MAX_UNACKNOWLEDGED = 256;
 const ACK_WAIT_MS = 3000;
@@ -28,7 +29,9 @@ export async function keepStream(
     await streams.add({
       name,
       subjects: [`holdfast.to.${service}.>`],
-      retention: RetentionPolicy.Workqueue,
+      // A work queue would rewrite its files at each acknowledgement. What ages out unread, an outbox sends again.
+      retention: RetentionPolicy.Limits,
+      max_age: nanos(MAX_AGE_MS),
       storage: StorageType.File,
       discard: DiscardPolicy.Old,
       max_bytes: MAX_STREAM_BYTES,

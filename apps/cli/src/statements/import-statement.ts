@@ -68,7 +68,7 @@ async function accountFor(
   );
 }
 
-function summaryOf(statement: Schemas['Statement'], { name, currency }: Account): string {
+function summaryOf(statement: Schemas['BankStatement'], { name, currency }: Account): string {
   const { id, format, count, from, to, closing, added, modified, removed, unchanged, withheld } = statement;
   return [
     `Read ${count} ${count === 1 ? 'entry' : 'entries'} (${format}${from ? `, ${from} to ${to}` : ''}) into ${JSON.stringify(name)} as ${id}.`,

@@ -22,7 +22,7 @@ import { DataSource } from 'typeorm';
 import { accountOf } from '../account/account.entity';
 import { StagedRows } from '../feed/staged-rows';
 import { dayOf } from '../transaction/transaction.rules';
-import { Statement, StatementHints, statementView } from './statement.dto';
+import { BankStatement, StatementHints, statementView } from './statement.dto';
 import { StatementRow } from './statement.entity';
 import { coverageAfter, receiveStatement, Statements, undoStatement } from './statement.rules';
 
@@ -44,7 +44,7 @@ export class StatementController {
     access: 'manage',
     query: StatementHints,
     body: 'file',
-    returns: Statement,
+    returns: BankStatement,
     alsoAnswers: [202],
   })
   async create(call: Call<Buffer, StatementHints>): Promise<Change> {
@@ -83,7 +83,7 @@ export class StatementController {
     summary: 'Remove the transactions that a statement added',
     access: 'manage',
     status: 200,
-    returns: Statement,
+    returns: BankStatement,
     alsoAnswers: [202],
   })
   undo({ id: accountId, params: { statementId = '' } }: Call): Change {
@@ -101,9 +101,9 @@ export class StatementController {
     summary: 'List imported statements',
     access: 'books',
     query: PageQuery,
-    returns: PageOf(Statement),
+    returns: PageOf(BankStatement),
   })
-  async list(call: Call<undefined, PageQuery>): Promise<Page<Statement>> {
+  async list(call: Call<undefined, PageQuery>): Promise<Page<BankStatement>> {
     const { id: accountId } = await accountOf(this.database, call);
     const select = this.database.createQueryBuilder(StatementRow, 'statement').where({ accountId });
     return paged(select, call.query, ({ state }) => statementView(state));
@@ -112,9 +112,9 @@ export class StatementController {
   @Route('GET', '/v1/accounts/:id/statements/:statementId', {
     summary: 'Get an imported statement',
     access: 'books',
-    returns: Statement,
+    returns: BankStatement,
   })
-  async get({ id: accountId, store, params }: Call): Promise<Statement> {
+  async get({ id: accountId, store, params }: Call): Promise<BankStatement> {
     const row = await this.database.manager.findOneBy(StatementRow, {
       id: params.statementId,
       accountId,

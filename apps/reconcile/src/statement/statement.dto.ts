@@ -25,7 +25,7 @@ export class StatementHints implements Hints {
   confirmRemovals?: boolean;
 }
 
-export class Statement {
+export class BankStatement {
   @Text() id!: string;
   @Text() accountId!: string;
   @Choice(['applying', 'applied', 'undone']) status!: string;
@@ -50,7 +50,7 @@ export class Statement {
   @Text({ optional: true }) createdBy?: string;
 }
 
-export function statementView({ outcome, undone, ...facts }: StatementState): Statement {
+export function statementView({ outcome, undone, ...facts }: StatementState): BankStatement {
   if (!outcome) return { status: 'applying', ...facts };
   const { stretch, ...counts } = outcome;
   return {
