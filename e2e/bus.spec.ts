@@ -1,7 +1,7 @@
+import { Wiretap } from '@holdfast/chaos';
 import { eventually, useStack } from '@holdfast/testing';
 import { createHash, randomUUID } from 'node:crypto';
 import { Client } from 'pg';
-import { Wiretap } from '../chaos/src/sabotage';
 
 const stack = useStack({ own: true });
 let wiretap: Wiretap, store;

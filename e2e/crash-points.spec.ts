@@ -1,10 +1,6 @@
+import { verdictOn, Client, pidsOf, Workload, World } from '@holdfast/chaos';
 import { SERVICES } from '@holdfast/contracts';
 import { eventually, useStack } from '@holdfast/testing';
-import { verdictOn } from '../chaos/src/campaign';
-import { Client } from '../chaos/src/client';
-import { pidsOf } from '../chaos/src/sabotage';
-import { Workload } from '../chaos/src/workload';
-import { World } from '../chaos/src/world';
 
 const stack = useStack({ own: true });
 

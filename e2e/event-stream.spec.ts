@@ -36,7 +36,8 @@ it("streams a store's events and no others, without secrets, and resumes", async
   const missed = await store.giftCard(507);
   const resumed = await watch(store.apiKey, { 'last-event-id': own.text.match(/(?<=^id: ).*/gm).at(-1) });
   await resumed.sees(missed.id);
-  expect(resumed.text).not.toContain(first.id);
+  const idsIn = ({ text }) => text.match(/(?<=^id: ).*(?=\ndata)/gm);
+  expect(idsIn(own).filter((id) => idsIn(resumed).includes(id))).toEqual([]);
   await (await watch(store.apiKey, { 'last-event-id': 'unknown-7' })).sees('event: reset');
 });
 

@@ -53,7 +53,7 @@ async function tradingStore(amounts: number[]) {
   const id = await eventually(async () => (await store.get('/v1/accounts')).body.data[0].id);
   const breaks = async (status = 'open') => (await store.get(`/v1/breaks?status=${status}`)).body.data;
   const balance = async (name: string) =>
-    (await store.get('/v1/ledger/balances')).body.data.find(({ account }: any) => account === name)?.balance ?? 0;
+    (await store.get('/v1/ledger/balances')).body.data.find(({ account }) => account === name)?.balance ?? 0;
   const account = accountAt(store, id);
   /** Polls until matching has judged all that both sides hold. */
   const settle = async () => {
@@ -167,7 +167,7 @@ describe('statements', () => {
     expect(replies.map(({ body }) => body.added).sort()).toEqual([0, 0, 2, 2]);
     const march = await one.upload(csv('2026-03-01,Rent,-900.00,7', '2026-03-31,Takings,12.07,7'));
     expect(march).toMatchObject({ status: 201, body: { added: 2, modified: 0, removed: 0, unchanged: 0 } });
-    expect((await one.rows()).map(({ amount }: any) => amount)).toEqual([1207, -90000, -450, -450]);
+    expect((await one.rows()).map(({ amount }) => amount)).toEqual([1207, -90000, -450, -450]);
   });
 
   test('apply a file of several commits in full, and page it by cursor', async () => {
@@ -175,7 +175,7 @@ describe('statements', () => {
     const rows = Array.from({ length: 4100 }, (_, at) => `2026-03-${10 + (at % 19)},Sale,${at + 1}.01,`);
     expect((await account.upload(csv(...rows))).body.added).toBe(4100);
     const amounts = [];
-    for (let page: any = { hasMore: true }; page.hasMore; amounts.push(...page.added.map(({ amount }: any) => amount)))
+    for (let page = { hasMore: true }; page.hasMore; amounts.push(...page.added.map(({ amount }) => amount)))
       page = await account.sync(page.nextCursor, 470);
     expect(amounts).toEqual(rows.map((_, at) => at * 100 + 101));
   });
@@ -237,7 +237,7 @@ describe('matching', () => {
     await stack.admin.create('/v1/sandbox/payouts', { storeId: day.store.id });
     await day.settle();
     const open = await day.breaks();
-    expect(open.map(({ reference, reason, amount }: any) => [reference, reason, amount]).sort()).toEqual([
+    expect(open.map(({ reference, reason, amount }) => [reference, reason, amount]).sort()).toEqual([
       [missing, 'missing_at_bank', -1001],
       [doubled, 'duplicate', 2002],
       [changed, 'amount_mismatch', 27],
@@ -245,7 +245,7 @@ describe('matching', () => {
     ]);
 
     const resolve = (amount: number) =>
-      day.store.post(`/v1/breaks/${open.find(({ reference }: any) => reference === changed).id}/resolve`, {
+      day.store.post(`/v1/breaks/${open.find(({ reference }) => reference === changed).id}/resolve`, {
         note: 'A tip was added.',
         postings: [
           { account: 'processor_receivable', amount: 27 },

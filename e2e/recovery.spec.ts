@@ -1,8 +1,7 @@
+import { openCheckouts, copyNatsStore, wipeNats } from '@holdfast/chaos';
 import { SERVICES } from '@holdfast/contracts';
 import { eventually, useStack } from '@holdfast/testing';
 import { Client } from 'pg';
-import { openCheckouts } from '../chaos/src/open-checkouts';
-import { copyNatsStore, wipeNats } from '../chaos/src/sabotage';
 
 const stack = useStack({ own: true });
 beforeEach(() => stack.ready());

@@ -1,6 +1,5 @@
+import { openCheckouts, copyNatsStore, wipeNats } from '@holdfast/chaos';
 import { equal } from 'node:assert/strict';
-import { openCheckouts } from '../../chaos/src/open-checkouts';
-import { copyNatsStore, wipeNats } from '../../chaos/src/sabotage';
 import type { FeatureBench } from '../feature-bench';
 
 export default {

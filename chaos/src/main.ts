@@ -1,12 +1,10 @@
+import { runCampaign, type Plan, FAULTS, remove } from '@holdfast/chaos';
 import { startStack } from '@holdfast/testing';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { randomInt } from 'node:crypto';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runCampaign, type Plan } from './campaign';
-import { FAULTS } from './faults';
-import { remove } from './sabotage';
 
 const SHOWN_FINDINGS = 30;
 

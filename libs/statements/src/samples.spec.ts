@@ -5,7 +5,7 @@ import { readStatement, UnbalancedStatement, type Hints } from '.';
 // Other projects' files, which are not ours to ship.
 const folder = process.env.HOLDFAST_STATEMENT_SAMPLES ?? join(__dirname, '../../../../shared/statements');
 const index = join(folder, 'expected.json');
-const samples: any[] = existsSync(index) ? JSON.parse(readFileSync(index, 'utf8')) : [];
+const samples = existsSync(index) ? JSON.parse(readFileSync(index, 'utf8')) : [];
 
 function hintsOf({ notes }: { notes: string }): Hints {
   if (notes.includes('SIGN HINT')) return { sign: 'inverted' };

@@ -29,7 +29,7 @@ class Pipeline {
   readonly bench = new RuleBench();
   readonly log: TransactionChange[] = [];
   readonly webhooks: string[] = [];
-  readonly events: any[] = [];
+  readonly events = [];
   private readonly stored = new Map<number, StoredTransaction>();
   private readonly staged = new Map<string, readonly BankRow[]>();
 
@@ -147,7 +147,7 @@ test('a client that follows the cursor ends with exactly the rows of the bank', 
     [...rows].map((r) => `${r.bankId} ${r.date} ${r.amount} ${r.pending}`).sort();
 
   fc.assert(
-    fc.property(fc.array(action, { maxLength: 120, size: 'max' }), (actions: any[]) => {
+    fc.property(fc.array(action, { maxLength: 120, size: 'max' }), (actions) => {
       const pipeline = new Pipeline();
       const bank: BankRow[] = [];
       const results: Result[] = [];

@@ -41,7 +41,7 @@ function matcher() {
     bench
       .when(command(positions))
       .sent(Notify)
-      .map(({ type, data }: any) => `${type} ${data.reference} ${data.reason}`);
+      .map(({ type, data }) => `${type} ${data.reference} ${data.reason}`);
   return { bench, command, run };
 }
 

@@ -1,7 +1,9 @@
 // Checks of what is shipped. They are slow or need the programs of .ci/install-tools, so `npm test` leaves them out.
-const { transform, moduleNameMapper, modulePathIgnorePatterns } = require('./jest.config.js').projects[0];
+import config from './jest.config.js';
 
-module.exports = {
+const { transform, moduleNameMapper, modulePathIgnorePatterns } = config.projects[0];
+
+export default {
   transform,
   moduleNameMapper,
   modulePathIgnorePatterns,
