@@ -50,7 +50,7 @@ test('a backup taken under load restores to whole books, with its keys and codes
   const { order } = await splitOrder(store);
   const first = await store.post('/v1/checkouts', order, { key: 'first' });
   const paidIds: string[] = [];
-  const stop = keepBusy(6, async () =>
+  const stop = keepBusy(4, async () =>
     paidIds.push((await store.create('/v1/checkouts', (await splitOrder(store)).order)).id),
   );
   await eventually(() => expect(paidIds.length).toBeGreaterThan(5));

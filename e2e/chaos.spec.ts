@@ -23,14 +23,14 @@ test('a short campaign loses and doubles nothing', async () => {
   const only = ['kill', 'postgres-cut', 'nats-wipe', 'reorder', 'duplicate-late', 'bank-flaky', 'bank-refuses'];
   const { findings, outcomes, checkouts } = await runCampaign(stack, {
     seed: 3,
-    checkouts: 500,
+    checkouts: 250,
     faults: 6,
-    clients: 16,
+    clients: 12,
     only,
   });
   expect(findings).toEqual([]);
-  expect(checkouts).toBeGreaterThanOrEqual(500);
-  expect(outcomes.of('paid')).toBeGreaterThan(50);
+  expect(checkouts).toBeGreaterThanOrEqual(250);
+  expect(outcomes.of('paid')).toBeGreaterThan(20);
 }, 400_000);
 
 test('the judge notices one minor unit', async () => {

@@ -13,7 +13,11 @@ await build({
   platform: 'node',
   target: 'node20',
   packages: 'external',
-  alias: Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [name, file])),
+  alias: {
+    ...Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [name, file])),
+    // Left outside, it would load 400 files of validators that nothing uses, at each start.
+    'class-validator': './node_modules/class-validator/esm2015/index.js',
+  },
   logLevel: 'warning',
   plugins: [
     {

@@ -106,7 +106,7 @@ test("the image's files, started as the compose file says, pay a checkout and ex
   const checkout = await store.create('/v1/checkouts', (await splitOrder(store)).order);
   expect(checkout.paid).toBe(true);
   expect((await admin.get('/')).text).toContain('<script');
-  await eventually(async () => expect((await fetch(`http://127.0.0.1:${ports.demo}/welcome`)).status).toBe(200));
+  expect((await admin.get('/v1/demo/town')).status).toBe(200);
   expect(await failedAuditChecks(admin)).toEqual([]);
   await eventually(() => expect(Buffer.concat(exported).includes(checkout.traceId, 0, 'hex')).toBe(true));
   collector.close().closeAllConnections();

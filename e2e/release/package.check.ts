@@ -1,5 +1,5 @@
 import { splitOrder, startStack } from '@holdfast/testing';
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { run, useWorkshop } from './programs';
 
@@ -16,7 +16,7 @@ async function main(url: string, key: string, order: string) {
   // @ts-expect-error
   const amount: string = checkout.amount;
   const refusal = await holdfast.get('/v1/stores').catch((error) => error instanceof HoldfastError && error.status);
-  console.log(checkout.paid, amount, refusal, Object.keys(terminal).length > 1);
+  console.log(checkout.paid, amount, refusal, Object.values(terminal).some((value) => typeof value === 'function'));
 }
 main(process.argv[2], process.argv[3], process.argv[4]);
 `;
@@ -33,7 +33,7 @@ beforeAll(async () => {
 
 async function pack(): Promise<string> {
   // In the copy, since packing builds, and other checks are running what this checkout's dist holds.
-  await run('npm', ['ci', '--ignore-scripts'], { cwd: source });
+  symlinkSync(resolve('node_modules'), join(source, 'node_modules'));
   await run('npm', ['pack'], { cwd: source });
   return join(
     source,
@@ -43,7 +43,8 @@ async function pack(): Promise<string> {
 
 test.each([
   ['a tarball', pack],
-  ['a git URL', async () => `git+file://${source}`],
+  // npm installs and builds everything twice for this, which takes minutes.
+  ...(process.env.CHECK_GIT_INSTALL ? [['a git URL', async () => `git+file://${source}`]] : []),
 ])('installed from %s, it serves the demo and its SDK has types in ESM and CommonJS', async (name, specifier) => {
   const cwd = at(name.replaceAll(' ', '-'));
   mkdirSync(cwd);

@@ -6,6 +6,8 @@ import { Director } from './director';
 import { seedTown, seedWelcome } from './seed';
 import { Shoppers } from './shoppers';
 
+const PROBES = ['/healthz', '/readyz'];
+
 function setting(name: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`${name} is not set`);
@@ -23,7 +25,11 @@ async function start(): Promise<void> {
   await director.repair();
 
   const server = fastify({ bodyLimit: 1024 });
-  server.addHook('onRequest', adminOnly(url));
+  for (const path of PROBES) server.get(path, () => ({ ok: true }));
+  const requireAdmin = adminOnly(url);
+  server.addHook('onRequest', async (request) => {
+    if (!PROBES.includes(request.url)) await requireAdmin(request);
+  });
   server.setNotFoundHandler(() => Promise.reject(refusal(404, 'not_found', 'The demo has no such route.')));
   server.setErrorHandler((error: FastifyError, _request, reply) => {
     const status = error.statusCode ?? 500;

@@ -58,8 +58,8 @@ export type IdempotencyRecord = {
 export interface Commit {
   readonly events: readonly StoredEvent[];
   readonly messages: readonly BusMessage[];
-  /** Jobs that were written already leased to this process. */
-  readonly leasedJobs: readonly StoredJob[];
+  /** Those with `runs` above zero were written already leased to this process. */
+  readonly jobs: readonly StoredJob[];
   /** Streams that a request on another replica may be waiting for. */
   readonly awaited: readonly string[];
 }
@@ -169,10 +169,10 @@ export class Batch {
       this.events.toSorted((a, b) => (a.stream < b.stream ? -1 : a.stream > b.stream ? 1 : 0)),
     );
     writeState(statement, this.workspace, this.time);
-    const leasedJobs = this.writeJobs(statement, freeSlots);
+    const jobs = this.writeJobs(statement, freeSlots);
     const messages = this.writeOutbox(statement);
     statement.insert('dead_letters', this.deadLetters, { onConflict: 'ON CONFLICT DO NOTHING' });
-    return { statement, commit: { events: this.events, messages, leasedJobs, awaited: this.awaited() } };
+    return { statement, commit: { events: this.events, messages, jobs, awaited: this.awaited() } };
   }
 
   private send(destination: string, type: string, data: unknown, origin: Origin): void {
@@ -220,7 +220,7 @@ export class Batch {
       const held = statement.parameter(JSON.stringify(Object.fromEntries(leases)));
       statement.add(`DELETE FROM jobs WHERE id = ANY(${ids}) AND lease = coalesce(${held}::jsonb ->> id, lease)`);
     }
-    return rows.filter(({ runs }) => runs > 0);
+    return rows;
   }
 
   private writeOutbox(statement: Statement): BusMessage[] {

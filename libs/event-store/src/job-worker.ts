@@ -9,7 +9,10 @@ import { isOutage } from './failure';
 import { repeat } from './repeat';
 import type { Runner } from './runner';
 
-const POLL_MS = 200;
+/** Finds distant jobs, and those that another process left. This process's own near ones are looked for when they fall due. */
+const POLL_MS = 1000;
+const TICK_MS = 100;
+const NEAR_MS = 10_000;
 const RUNS_BEFORE_PARKING = 5;
 const NO_CHANGE: Command = { decide: () => [] };
 
@@ -33,6 +36,8 @@ export class JobWorker {
   private readonly counts = new Map<string, number>();
   /** Kinds that may have more jobs due than there were slots. */
   private readonly backlog = new Set<string>();
+  private readonly dueTicks = new Set<number>();
+  private polledAtMs = 0;
   private claiming: Promise<void> | undefined;
   private stops: (() => void)[] = [];
 
@@ -41,7 +46,7 @@ export class JobWorker {
     private readonly runner: Runner,
   ) {
     runner.freeJobSlots = (kind) => this.freeSlots(kind);
-    runner.onCommit(({ leasedJobs }) => leasedJobs.forEach((job) => this.begin(job)));
+    runner.onCommit(({ jobs }) => jobs.forEach((job) => (job.runs > 0 ? this.begin(job) : this.expect(job))));
   }
 
   handle(kind: string, handler: JobHandler): void {
@@ -51,7 +56,7 @@ export class JobWorker {
   start(): void {
     if (this.handlers.size === 0) return;
     this.stops = [
-      repeat('claiming jobs', POLL_MS, () => this.claim()),
+      repeat('claiming jobs', TICK_MS, () => this.poll()),
       repeat('renewing leases', LEASE_MS / 4, () => this.renew()),
     ];
   }
@@ -63,6 +68,20 @@ export class JobWorker {
 
   private freeSlots(kind: string): number {
     return this.stops.length === 0 ? 0 : (this.handlers.get(kind)?.concurrency ?? 0) - (this.counts.get(kind) ?? 0);
+  }
+
+  private expect({ due_at }: StoredJob): void {
+    const dueAtMs = Date.parse(due_at);
+    if (dueAtMs < Date.now() + NEAR_MS) this.dueTicks.add(Math.ceil(dueAtMs / TICK_MS));
+  }
+
+  private async poll(): Promise<void> {
+    const nowMs = Date.now();
+    const due = [...this.dueTicks].filter((tick) => tick * TICK_MS <= nowMs);
+    if (due.length === 0 && nowMs < this.polledAtMs + POLL_MS) return;
+    for (const tick of due) this.dueTicks.delete(tick);
+    await this.claim();
+    this.polledAtMs = nowMs;
   }
 
   private claim(): Promise<void> {

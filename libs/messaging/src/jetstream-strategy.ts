@@ -18,7 +18,7 @@ import { keepStream } from './stream-keeper';
 import { confirmSubject, deliverySubject } from './subjects';
 import { TurnBuffer } from './turn-buffer';
 
-const CONFIRM_MS = 200;
+const CONFIRM_MS = 400;
 const STREAM_CHECK_MS = 1000;
 
 function isBatch(value: unknown): value is CloudEvent[] {

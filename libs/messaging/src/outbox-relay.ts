@@ -3,7 +3,7 @@ import type { Bus } from './bus';
 import { hasCaughtUp } from './stream-keeper';
 import { confirmSubject, messageSubject } from './subjects';
 
-const RECOVERY_MS = 500;
+const RECOVERY_MS = 1000;
 const RECOVERY_ROWS = 200;
 
 /**

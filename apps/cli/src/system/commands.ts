@@ -1,6 +1,7 @@
 import { SERVICES, type ServiceName } from '@holdfast/contracts';
 import { Argument, InvalidArgumentError, type Command } from 'commander';
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { APPS, loadApp, loadService, type AppName } from './apps';
 import { DEFAULT_DATA_DIR } from './system-file';
 import type { UpOptions } from './up/up';
@@ -10,6 +11,12 @@ function wholeNumber(min: number, max: number): (text: string) => number {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
   };
+}
+
+function serve(name: AppName): Promise<void> {
+  // On a large machine V8 lets a heap grow to four times its live data between collections.
+  setFlagsFromString('--heap-growing-percent=60');
+  return loadApp(name).start();
 }
 
 async function migrate(service: ServiceName | undefined): Promise<void> {
@@ -40,7 +47,7 @@ export function addSystemCommands(program: Command): void {
     .command('serve')
     .description('run one service, set up by environment variables')
     .addArgument(new Argument('<service>').choices(APPS))
-    .action((name: AppName) => loadApp(name).start());
+    .action(serve);
 
   program
     .command('migrate')

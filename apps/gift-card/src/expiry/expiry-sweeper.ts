@@ -6,7 +6,7 @@ import { DataSource } from 'typeorm';
 import { expireCard } from '../card/programme.rules';
 import { expireHold } from '../hold/hold.rules';
 
-const PAUSE_MS = 1000;
+const PAUSE_MS = 3000;
 /** Small enough that checkouts in the same commit are not kept waiting. */
 const AT_ONCE = 200;
 
