@@ -58,7 +58,10 @@ describe('importing gift cards', () => {
   it('takes nothing from a file with bad rows, and names each line', async () => {
     const store = await stack.newStore();
     await store.giftCard(500, { code: 'TAKEN-1' });
-    const { status, body } = await store.post(IMPORTS, 'code,balance\nGOOD1,1.00\ntaken1,6.00\n\n6.0E+15,1.00\nX9,lots');
+    const { status, body } = await store.post(
+      IMPORTS,
+      'code,balance\nGOOD1,1.00\ntaken1,6.00\n\n6.0E+15,1.00\nX9,lots',
+    );
     expect(status).toBe(400);
     expect(body.errors).toMatchObject([
       { line: 3, message: expect.stringContaining('5.00') },
@@ -100,7 +103,10 @@ describe('importing gift cards', () => {
     try {
       writeFileSync(join(cwd, 'cards.csv'), '\uFEFFExport\r\n\r\nSerial;Rest\r\n0042;1.234\r\n');
       const mapped = ['import', 'cards.csv', '--columns', 'code=Serial,balance=Rest'];
-      expect(await cli(...mapped)).toMatchObject({ status: 1, stderr: expect.stringMatching(/line 4: .*--decimal comma/) });
+      expect(await cli(...mapped)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/line 4: .*--decimal comma/),
+      });
       const { stdout } = await cli(...mapped, '--decimal', 'comma');
       expect(stdout).toContain('Imported 1 card, total 1234.00 EUR.');
       expect((await cli('undo-import', /imp_\w+/.exec(stdout)[0])).stdout).toContain('Took back 1 card');

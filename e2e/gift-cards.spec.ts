@@ -12,10 +12,10 @@ async function ledgerOf(store: TestStore) {
 
 /** On a busy machine the time may have passed on arrival, so it is tried again. */
 async function expireSoon(store: TestStore, card) {
-    await eventually(async () => {
-      const { status } = await store.patch(at(card), { expiresAt: new Date(Date.now() + 500).toISOString() });
-      expect(status).toBe(200);
-    });
+  await eventually(async () => {
+    const { status } = await store.patch(at(card), { expiresAt: new Date(Date.now() + 500).toISOString() });
+    expect(status).toBe(200);
+  });
 }
 
 describe('gift cards', () => {

@@ -64,7 +64,9 @@ async function checkOut(shop: Shop, { which, other, amount, isSo }, capture: str
     issueGiftCards: price ? [{ amount: price }] : undefined,
     tenders: tenders.map(({ from }) => {
       if (from === 'card') return { type: 'card', token };
-      return from === 'external' ? { type: from, method: 'cash', amount: cash } : { type: 'gift_card', code: from.code };
+      return from === 'external'
+        ? { type: from, method: 'cash', amount: cash }
+        : { type: 'gift_card', code: from.code };
     }),
   };
   const isCovered = rest <= (hasCard ? model.bank.available : 0);
@@ -136,12 +138,18 @@ const STEPS = {
     return done;
   },
   async cancel(shop: Shop, { which }) {
-    const sale = pick(shop.model.sales.filter(({ status }) => status === 'authorized'), which);
+    const sale = pick(
+      shop.model.sales.filter(({ status }) => status === 'authorized'),
+      which,
+    );
     if (sale) shop.model.capture(sale, 0);
     return sale && ask(shop, `/v1/checkouts/${sale.id}/cancel`, {}, true);
   },
   async refund(shop: Shop, { which, amount, isSo: isRest }) {
-    const sale = pick(shop.model.sales.filter(({ status }) => status === 'completed'), which);
+    const sale = pick(
+      shop.model.sales.filter(({ status }) => status === 'completed'),
+      which,
+    );
     if (!sale) return false;
     const wanted = (isRest && sum(sale.tenders.map(({ kept }) => kept))) || Math.ceil(amount / 2);
     return ask(shop, `/v1/checkouts/${sale.id}/refunds`, { amount: wanted }, shop.model.refund(sale, wanted));
@@ -156,9 +164,9 @@ async function expectBalances({ store, model }: Shop, bankCardId: string) {
     store.get('/v1/gift-cards?limit=500'),
     stack.admin.get(`/v1/bank/cards/${bankCardId}`),
   ]);
-  expect(Object.fromEntries(gifts.body.data.map((card) => [card.id, [card.status, card.available, card.held]]))).toEqual(
-    Object.fromEntries(model.cards.map((card) => [card.id, [statusOf(card), card.available, card.held]])),
-  );
+  expect(
+    Object.fromEntries(gifts.body.data.map((card) => [card.id, [card.status, card.available, card.held]])),
+  ).toEqual(Object.fromEntries(model.cards.map((card) => [card.id, [statusOf(card), card.available, card.held]])));
   expect(bank.body).toMatchObject(model.bank);
 }
 

@@ -23,6 +23,8 @@ it.each([
 });
 
 it('knows the least that each processor charges', () => {
-  expect(['USD', 'GBP', 'HUF', 'JPY', 'MGA'].map((code) => minimumCharge(stripe, code))).toEqual([50, 30, 17_500, 50, 100]);
+  expect(['USD', 'GBP', 'HUF', 'JPY', 'MGA'].map((code) => minimumCharge(stripe, code))).toEqual([
+    50, 30, 17_500, 50, 100,
+  ]);
   expect(minimumCharge({ type: 'bank', bankId: 'bnk_default' }, 'USD')).toBe(1);
 });

@@ -9,3 +9,4 @@ export * from './payment';
 export * from './recorded-event';
 export * from './audit';
 export * from './demo';
+export * from './system-file';

@@ -13,7 +13,10 @@ export function newGiftCode(): string {
 
 /** Codes match whatever their letter case, width, spaces or dashes. */
 export function normalizeGiftCode(code: string): string {
-  return code.normalize('NFKC').replace(/[\s\p{Pd}]/gu, '').toUpperCase();
+  return code
+    .normalize('NFKC')
+    .replace(/[\s\p{Pd}]/gu, '')
+    .toUpperCase();
 }
 
 /** All that is kept of a code. The hash includes the store, so it is unique across stores. */

@@ -1,4 +1,4 @@
-import type { ServiceName } from '@holdfast/contracts';
+import type { ServiceName, SystemFile } from '@holdfast/contracts';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from 'pg';
@@ -7,18 +7,6 @@ import { eventually } from './eventually';
 import { launch, runCli, type CliResult, type Launched, type LaunchOptions } from './launch';
 
 export { cleanEnvironment, CLI, runCli, type CliResult, type LaunchOptions } from './launch';
-
-/** holdfast.json. */
-export interface StackInfo {
-  readonly url: string;
-  readonly adminKey: string;
-  readonly natsUrl: string;
-  readonly natsStoreDirs: readonly string[];
-  readonly databases: Readonly<Record<ServiceName, string>>;
-  readonly jaegerUrl?: string;
-  readonly pid: number;
-  readonly processes: readonly { name: string; pid: number; url?: string }[];
-}
 
 /** A whole running system: real processes, PostgreSQL and NATS. */
 export class Stack {
@@ -43,8 +31,8 @@ export class Stack {
   }
 
   /** Read anew each time, since restarts change the process ids. */
-  info(): StackInfo {
-    return JSON.parse(readFileSync(join(this.dataDir, 'holdfast.json'), 'utf8')) as StackInfo;
+  info(): SystemFile {
+    return JSON.parse(readFileSync(join(this.dataDir, 'holdfast.json'), 'utf8')) as SystemFile;
   }
 
   /** With any key or none, and headers for each request. */
@@ -85,7 +73,7 @@ export class Stack {
 
   /** Waits until every service says that it is ready. */
   async ready(timeoutMs = 60_000): Promise<void> {
-    const check = async ({ name, url }: StackInfo['processes'][number]) => {
+    const check = async ({ name, url }: SystemFile['processes'][number]) => {
       if (!url || name === 'demo') return;
       const { status } = await new Caller(url, undefined).get('/readyz', { signal: AbortSignal.timeout(5000) });
       if (status !== 200) throw new Error(`${name} is not ready`);

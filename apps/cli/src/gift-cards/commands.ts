@@ -10,7 +10,9 @@ export function addGiftCardCommands(program: Command): void {
     .description("import a vendor's CSV export, all or nothing")
     .option('--dry-run', 'check the file and show its count and total, but change nothing')
     .option('--columns <mapping>', 'map fields to headings or positions, such as "code=Serial,balance=3"')
-    .addOption(new Option('--decimal <mark>', 'the decimal mark, if the file leaves it open').choices(['point', 'comma']))
+    .addOption(
+      new Option('--decimal <mark>', 'the decimal mark, if the file leaves it open').choices(['point', 'comma']),
+    )
     .addOption(new Option('--date-order <order>', 'if the file leaves it open').choices(['dmy', 'mdy', 'ymd']))
     .option('--encoding <name>', 'if it is not UTF-8, such as windows-1252')
     .addOption(

@@ -43,7 +43,9 @@ export function withResult(breaker: Breaker, generation: number, isAnswered: boo
 
   const second = Math.floor(nowMs / 1000);
   const { calls = 0, failures = 0 } = breaker.window.find((counted) => counted.second === second) ?? {};
-  const window = breaker.window.filter((counted) => counted.second > second - WINDOW_SECONDS && counted.second < second);
+  const window = breaker.window.filter(
+    (counted) => counted.second > second - WINDOW_SECONDS && counted.second < second,
+  );
   window.push({ second, calls: calls + 1, failures: failures + (isAnswered ? 0 : 1) });
   return !isAnswered && isFailing(window) ? moved(breaker, 'open', nowMs) : { ...breaker, window };
 }

@@ -27,7 +27,9 @@ export class OfflineMetrics {
         async collect() {
           // While the database is away the gauge is absent, and the other metrics are still served.
           const rows = await database
-            .query<{ store: string; value: string }[]>(`SELECT store_id AS store, ${value} AS value FROM offline_queues`)
+            .query<{ store: string; value: string }[]>(
+              `SELECT store_id AS store, ${value} AS value FROM offline_queues`,
+            )
             .catch(() => []);
           this.reset();
           for (const { store, value } of rows) this.set({ store }, Number(value));

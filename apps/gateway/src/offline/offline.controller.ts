@@ -64,7 +64,10 @@ export class OfflineController {
     const { manager } = this.database;
     const [totals, oldest] = await Promise.all([
       manager.findOneBy(OfflineQueueRow, { id: queueIdOf(store.id) }),
-      manager.findOne(PaymentRow, { where: { storeId: store.id, status: 'queued' }, order: { approvedOfflineAt: 'ASC' } }),
+      manager.findOne(PaymentRow, {
+        where: { storeId: store.id, status: 'queued' },
+        order: { approvedOfflineAt: 'ASC' },
+      }),
     ]);
     const { depth = 0, exposure = 0, losses = 0, amountLost = 0 } = totals ?? {};
     return {

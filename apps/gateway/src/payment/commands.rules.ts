@@ -1,11 +1,22 @@
 import { chargeStep, minimumCharge, PaymentReported } from '@holdfast/contracts';
 import { notFound, refuse, send, type Command, type Decision, type Effect, type Refusal } from '@holdfast/rules';
 import { firstAttempt, type Failure } from '../processor/operation.rules';
-import { hasEnded, isUndecided, paymentIn, Payments, uncollected, type PaymentOrder, type PaymentState } from './payment.rules';
+import {
+  hasEnded,
+  isUndecided,
+  paymentIn,
+  Payments,
+  uncollected,
+  type PaymentOrder,
+  type PaymentState,
+} from './payment.rules';
 import { instructionFor, nextOperation, record, report } from './record.rules';
 
 export const CANCELED: Failure = { code: 'canceled', detail: 'The payment was canceled.' };
-export const EXPIRED: Failure = { code: 'authorization_expired', detail: 'The authorization expired before it was captured.' };
+export const EXPIRED: Failure = {
+  code: 'authorization_expired',
+  detail: 'The authorization expired before it was captured.',
+};
 const ABANDONED: Failure = { code: 'card_declined', detail: 'The 3-D Secure step was not finished in time.' };
 
 export function onPayment(id: string, decide: (payment: PaymentState, nowMs: number) => Decision): Command {
@@ -20,20 +31,30 @@ export function onPayment(id: string, decide: (payment: PaymentState, nowMs: num
 
 export function managedByCheckout({ checkoutId }: PaymentState): Refusal | undefined {
   if (!checkoutId) return undefined;
-  return refuse('conflict', 'managed_by_checkout', 'This payment is changed only through its checkout.', { checkoutId });
+  return refuse('conflict', 'managed_by_checkout', 'This payment is changed only through its checkout.', {
+    checkoutId,
+  });
 }
 
 /** An amount is never rounded to suit a processor. */
 export function refuseFraction({ processor, currency }: PaymentOrder, amount: number): Refusal | undefined {
   const step = chargeStep(processor, currency);
   if (amount % step === 0) return undefined;
-  return refuse('unprocessable', 'amount_not_supported', `The processor moves ${currency} only in multiples of ${step} minor units.`);
+  return refuse(
+    'unprocessable',
+    'amount_not_supported',
+    `The processor moves ${currency} only in multiples of ${step} minor units.`,
+  );
 }
 
 export function refuseCharge(order: PaymentOrder, amount: number): Refusal | undefined {
   const minimum = minimumCharge(order.processor, order.currency);
   if (amount >= minimum) return refuseFraction(order, amount);
-  return refuse('unprocessable', 'amount_too_small', `The processor charges no less than ${minimum} minor units of ${order.currency}.`);
+  return refuse(
+    'unprocessable',
+    'amount_too_small',
+    `The processor charges no less than ${minimum} minor units of ${order.currency}.`,
+  );
 }
 
 /** For an amount that cannot be refused any more, because nobody is waiting to be told. */
@@ -61,7 +82,8 @@ export function captureForCheckout(id: string, amount: number): Command {
 export function captureDirectly(id: string, asked: number | undefined): Command {
   return onPayment(id, (payment) => {
     const amount = asked ?? payment.amount;
-    const refusal = managedByCheckout(payment) ?? (isCapturable(payment) ? refuseCapture(payment, amount) : notCapturable(payment));
+    const refusal =
+      managedByCheckout(payment) ?? (isCapturable(payment) ? refuseCapture(payment, amount) : notCapturable(payment));
     return refusal ?? record(payment, { type: 'CaptureRequested', amount });
   });
 }

@@ -16,6 +16,10 @@ export class Hints {
   async follow(paymentId: string, command: Command, origin: Origin): Promise<void> {
     const row = await this.database.manager.findOneBy(PaymentRow, { id: paymentId });
     if (!row || (origin.storeId !== null && origin.storeId !== row.storeId)) return;
-    await this.runner.run(command, { ...origin, storeId: row.storeId, correlationId: row.state.checkoutId ?? paymentId });
+    await this.runner.run(command, {
+      ...origin,
+      storeId: row.storeId,
+      correlationId: row.state.checkoutId ?? paymentId,
+    });
   }
 }

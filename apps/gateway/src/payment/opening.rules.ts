@@ -74,7 +74,9 @@ export function requestPayment(request: PaymentRequest): Command {
       const unsent = (decide: (payment: PaymentState) => Effect[]) => [open('unsent'), ...decide(stateAt('unsent'))];
 
       if (earlier)
-        return unsent((payment) => record(payment, { type: 'ReversalRequested', reason: CANCELED }, { type: 'PaymentVoided' }));
+        return unsent((payment) =>
+          record(payment, { type: 'ReversalRequested', reason: CANCELED }, { type: 'PaymentVoided' }),
+        );
       if (approvedByTill) return unsent((payment) => adoptTillSale(payment, storeId, approvedByTill, nowMs));
       const unfit = refuseCharge(order, order.amount);
       if (unfit) return unsent((payment) => decline(payment, failureFrom(unfit)));
@@ -85,7 +87,8 @@ export function requestPayment(request: PaymentRequest): Command {
         const subject = { paymentId: id, storeId, amount, currency, shopperId, payerHash, earlierPayments };
         return unsent(() => [...effects, schedule(ScreenPayment, id, { processor, limits, subject, standIn })]);
       }
-      if (!request.isReachable || isLate(order, nowMs)) return unsent((payment) => route(payment, request, streams, nowMs));
+      if (!request.isReachable || isLate(order, nowMs))
+        return unsent((payment) => route(payment, request, streams, nowMs));
 
       const stage = firstStageOf(order);
       const payment = stateAt(stage);
@@ -111,7 +114,8 @@ function route(payment: PaymentState, routing: Routing, streams: Streams, nowMs:
   const { storeId, isReachable, standIn } = routing;
   if (isLate(payment, nowMs)) return decline(payment, TOO_LATE);
   if (isReachable) return record(payment, { type: 'PaymentDispatched', stage: firstStageOf(payment) });
-  if (!standIn || !takesPlayback(payment.processor) || payment.capture !== 'automatic') return decline(payment, UNREACHABLE);
+  if (!standIn || !takesPlayback(payment.processor) || payment.capture !== 'automatic')
+    return decline(payment, UNREACHABLE);
 
   const sale = {
     amount: payment.amount,

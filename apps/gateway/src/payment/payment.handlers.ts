@@ -1,4 +1,10 @@
-import { AuthorizePayment, CapturePayment, ChallengeAnswered, RefundPayment, ReversePayment } from '@holdfast/contracts';
+import {
+  AuthorizePayment,
+  CapturePayment,
+  ChallengeAnswered,
+  RefundPayment,
+  ReversePayment,
+} from '@holdfast/contracts';
 import type { JobRun } from '@holdfast/event-store';
 import { OnJob, OnMessage, type Received } from '@holdfast/messaging';
 import { defineJob, schedule, type Command, type MessageType } from '@holdfast/rules';

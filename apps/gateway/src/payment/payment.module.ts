@@ -24,7 +24,16 @@ import { Payments } from './payment.rules';
 import { UnknownMetrics } from './unknown-metrics';
 
 @Feature({
-  controllers: [PaymentController, PaymentHandlers, PaymentRefundController, ProcessorHandlers, RiskHandlers, BreakerController, OfflineController, StripeWebhookController],
+  controllers: [
+    PaymentController,
+    PaymentHandlers,
+    PaymentRefundController,
+    ProcessorHandlers,
+    RiskHandlers,
+    BreakerController,
+    OfflineController,
+    StripeWebhookController,
+  ],
   providers: [Breakers, Processors, Intake, Hints, OfflineMetrics, UnknownMetrics],
   entities: [PaymentRow, RefundRow, OfflineQueueRow, ListedCardRow],
   migrations: [PaymentTables],

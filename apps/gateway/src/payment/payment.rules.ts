@@ -100,9 +100,7 @@ export type PaymentChange =
   | ({ type: 'RefundReserved' | 'PaymentRefunded' | 'RefundReleased' | 'RefundReturned' } & RefundShare);
 
 export type PaymentEvent =
-  | ({ type: 'PaymentRequested'; stage: Stage } & PaymentOrder)
-  | { type: 'PaymentForestalled' }
-  | PaymentChange;
+  ({ type: 'PaymentRequested'; stage: Stage } & PaymentOrder) | { type: 'PaymentForestalled' } | PaymentChange;
 
 export function newPayment(id: string, order: PaymentOrder & { stage: Stage }, createdAt: string): PaymentState {
   return { id, ...order, status: 'pending', amountCaptured: 0, amountRefunded: 0, createdAt };
@@ -191,7 +189,9 @@ export const Payments = defineAggregate<PaymentState | Tombstone, PaymentEvent>(
     if (event.type === 'PaymentForestalled') return { id, status: 'forestalled' };
     if (event.type !== 'PaymentRequested') return changed(existing(real(payment)), event);
     const { type, ...order } = event;
-    return order.checkoutId ? newPayment(id, order, time) : { ...newPayment(id, order, time), createdBy: actor ?? undefined };
+    return order.checkoutId
+      ? newPayment(id, order, time)
+      : { ...newPayment(id, order, time), createdBy: actor ?? undefined };
   },
   columns(state) {
     const payment = real(state);
@@ -242,5 +242,8 @@ export function uncollected({ amount, amountForgiven = 0 }: PaymentState): numbe
 export function refundable(payment: PaymentState): number {
   const { status, offline, amount, amountCaptured, amountRefunded, pendingRefunds = [], undo } = payment;
   if (undo || (status !== 'captured' && status !== 'queued')) return 0;
-  return pendingRefunds.reduce((left, refund) => left - refund.amount, (offline ? amount : amountCaptured) - amountRefunded);
+  return pendingRefunds.reduce(
+    (left, refund) => left - refund.amount,
+    (offline ? amount : amountCaptured) - amountRefunded,
+  );
 }

@@ -1,10 +1,4 @@
-import {
-  MoneyMoved,
-  Notify,
-  PaymentReported,
-  type PaymentReport,
-  type TenderMovementKind,
-} from '@holdfast/contracts';
+import { MoneyMoved, Notify, PaymentReported, type PaymentReport, type TenderMovementKind } from '@holdfast/contracts';
 import { defineJob, existing, schedule, send, unschedule, type Effect } from '@holdfast/rules';
 import { firstAttempt, PlayBack, type Instruction, type Operation } from '../processor/operation.rules';
 import { changed, hasEnded, Payments, uncollected, type PaymentChange, type PaymentState } from './payment.rules';

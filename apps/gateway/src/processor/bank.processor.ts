@@ -77,15 +77,30 @@ export class BankProcessor implements Processor {
 
   async ping(): Promise<boolean> {
     const span = startSpan('probe bank', SpanKind.INTERNAL, undefined);
-    const origin = { storeId: null, correlationId: this.bankId, actor: null, cause: 'probe', traceparent: span.traceparent };
-    const request = { key: 'ping', bankId: this.bankId, merchantId: '', paymentId: '', operation: { type: 'ping' } } as const;
+    const origin = {
+      storeId: null,
+      correlationId: this.bankId,
+      actor: null,
+      cause: 'probe',
+      traceparent: span.traceparent,
+    };
+    const request = {
+      key: 'ping',
+      bankId: this.bankId,
+      merchantId: '',
+      paymentId: '',
+      operation: { type: 'ping' },
+    } as const;
     const answer = await this.line.calls.call(AskBank, request, origin, this.patienceMs);
     span.end();
     return answer !== undefined;
   }
 
   settlementFeed(window: FeedWindow): Promise<FeedPage> {
-    return this.line.queries.ask(BankFeed, { ...window, account: { bankId: this.bankId, merchantId: this.merchantId } });
+    return this.line.queries.ask(BankFeed, {
+      ...window,
+      account: { bankId: this.bankId, merchantId: this.merchantId },
+    });
   }
 }
 

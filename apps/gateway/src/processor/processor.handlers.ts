@@ -69,7 +69,9 @@ export class ProcessorHandlers {
     const operation = await this.runner.run(startPlayback(attempt.paymentId), origin, (streams) =>
       nextOperation(existing(paymentIn(streams, attempt.paymentId))),
     );
-    return !isRefusal(operation) && operation?.type === 'post' ? this.attempt({ ...attempt, operation }, origin) : undefined;
+    return !isRefusal(operation) && operation?.type === 'post'
+      ? this.attempt({ ...attempt, operation }, origin)
+      : undefined;
   }
 
   @OnQuery(SettlementFeed)

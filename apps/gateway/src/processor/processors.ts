@@ -20,13 +20,17 @@ export class Processors {
   constructor(
     calls: CallClient,
     queries: Queries,
- keyring: Keyring,
- authenticator: Authenticator,
+    keyring: Keyring,
+    authenticator: Authenticator,
     private readonly breakers: Breakers,
   ) {
     this.bankLine = { calls, queries, patienceMs: integerSetting('HOLDFAST_BANK_TIMEOUT_MS', 2500) };
     this.stripeLine = {
-      clients: new StripeClients(keyring, integerSetting('HOLDFAST_STRIPE_TIMEOUT_MS', 20_000), urlSetting('HOLDFAST_STRIPE_URL')),
+      clients: new StripeClients(
+        keyring,
+        integerSetting('HOLDFAST_STRIPE_TIMEOUT_MS', 20_000),
+        urlSetting('HOLDFAST_STRIPE_URL'),
+      ),
       seal: (secret) => keyring.seal(secret),
       async currentKeyOf(storeId) {
         const choice = (await authenticator.storeOf(storeId))?.terms.processor;
@@ -37,7 +41,10 @@ export class Processors {
   }
 
   of(choice: ProcessorChoice, storeId: string): Processor {
-    const processor = choice.type === 'bank' ? new BankProcessor(this.bankLine, choice.bankId, storeId) : new StripeProcessor(this.stripeLine, choice.sealedSecretKey, storeId);
+    const processor =
+      choice.type === 'bank'
+        ? new BankProcessor(this.bankLine, choice.bankId, storeId)
+        : new StripeProcessor(this.stripeLine, choice.sealedSecretKey, storeId);
     this.breakers.watch(processor.breakerId, () => processor.ping());
     return processor;
   }

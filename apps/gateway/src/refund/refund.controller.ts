@@ -1,4 +1,16 @@
-import { accepted, change, created, found, paged, PageOf, PageQuery, Route, type Call, type Change, type Page } from '@holdfast/http-api';
+import {
+  accepted,
+  change,
+  created,
+  found,
+  paged,
+  PageOf,
+  PageQuery,
+  Route,
+  type Call,
+  type Change,
+  type Page,
+} from '@holdfast/http-api';
 import { newId } from '@holdfast/ids';
 import { existing } from '@holdfast/rules';
 import { Controller } from '@nestjs/common';

@@ -77,7 +77,10 @@ export function refundForCheckout(id: string, order: RefundOrder): Command {
       const payment = paymentIn(streams, order.paymentId);
       if (!payment) return notFound('payment');
       const refusal = refusalOf(payment, order.amount);
-      return [opened(id, order, payment), ...(refusal ? refundFailed(payment, id, refusal.code) : start(payment, id, order))];
+      return [
+        opened(id, order, payment),
+        ...(refusal ? refundFailed(payment, id, refusal.code) : start(payment, id, order)),
+      ];
     },
   };
 }
@@ -90,7 +93,8 @@ export function refundDirectly(id: string, order: RefundOrder): Command {
       const payment = paymentIn(streams, order.paymentId);
       if (!payment) return notFound('payment');
       const rival = claim && streams.find(Refunds, 'claim', claim);
-      if (rival) return refuse('conflict', 'already_refunded', 'Another refund has this reference.', { refundId: rival.id });
+      if (rival)
+        return refuse('conflict', 'already_refunded', 'Another refund has this reference.', { refundId: rival.id });
       const refusal = managedByCheckout(payment) ?? refusalOf(payment, order.amount);
       return refusal ?? [opened(id, order, payment), ...start(payment, id, order)];
     },
@@ -156,7 +160,9 @@ function start(payment: PaymentState, refundId: string, { amount }: RefundOrder)
       ...refundSucceeded(payment, refundId, true),
     ];
   const reserved = record(payment, { type: 'RefundReserved', refundId, amount });
-  return isQueued ? reserved : [...reserved, firstAttempt(instructionFor(payment, { type: 'refund', refundId, amount }))];
+  return isQueued
+    ? reserved
+    : [...reserved, firstAttempt(instructionFor(payment, { type: 'refund', refundId, amount }))];
 }
 
 function refundSucceeded({ checkoutId }: PaymentState, refundId: string, isForgiven?: boolean): Effect[] {

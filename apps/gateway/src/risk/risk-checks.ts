@@ -1,6 +1,16 @@
 import type { RiskLimits } from '@holdfast/contracts';
 import { log } from '@holdfast/telemetry';
-import { builtInScore, checkScore, checkTicket, checkVelocity, RISK_CHECKS, riskDeclined, type RiskCheck, type RiskSubject, type RiskVerdict } from './risk.rules';
+import {
+  builtInScore,
+  checkScore,
+  checkTicket,
+  checkVelocity,
+  RISK_CHECKS,
+  riskDeclined,
+  type RiskCheck,
+  type RiskSubject,
+  type RiskVerdict,
+} from './risk.rules';
 
 /** Runs a store's checks at once, under one deadline. A check that fails or misses it declines. */
 export class RiskChecks {

@@ -34,7 +34,9 @@ export function checkVelocity({ earlierPayments }: RiskSubject, limit = Infinity
 }
 
 export function checkScore(fraudScore: number, limit: number): RiskVerdict {
-  return fraudScore > limit ? riskDeclined('fraud_score', `the score of ${fraudScore} is over ${limit}`) : { fraudScore };
+  return fraudScore > limit
+    ? riskDeclined('fraud_score', `the score of ${fraudScore} is over ${limit}`)
+    : { fraudScore };
 }
 
 /** From 0 to 100. docs/payments.md lists these rules. */

@@ -48,7 +48,12 @@ function rowsOf(transaction: Stripe.BalanceTransaction, currency: string): FeedR
     kind: KINDS[category],
     reference: referenceOf(transaction),
   };
-  const charged = { id: `${id}:fee`, amount: fromStripeAmount(-fee, currency), description: 'Stripe fee', kind: 'fee' } as const;
+  const charged = {
+    id: `${id}:fee`,
+    amount: fromStripeAmount(-fee, currency),
+    description: 'Stripe fee',
+    kind: 'fee',
+  } as const;
   return [gross, charged].filter((row) => row.amount !== 0).map((row) => ({ ...shared, ...row }));
 }
 

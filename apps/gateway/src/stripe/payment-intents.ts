@@ -89,7 +89,10 @@ export class IntentCall {
   private async settle(intent: Stripe.PaymentIntent, abandon: boolean): Promise<Outcome> {
     if (intent.status === 'requires_action' && !abandon) {
       const sealedClientSecret = intent.client_secret ? this.seal(intent.client_secret) : undefined;
-      return { type: 'challenge', nextAction: { type: 'stripe_sdk', paymentId: this.attempt.paymentId, sealedClientSecret } };
+      return {
+        type: 'challenge',
+        nextAction: { type: 'stripe_sdk', paymentId: this.attempt.paymentId, sealedClientSecret },
+      };
     }
     const failure = intent.last_payment_error ? failureOf(intent.last_payment_error) : NOT_CONFIRMED;
     return outcomeOf(intent, failure) ?? this.close(failure);
@@ -169,5 +172,7 @@ function outcomeOf({ status, latest_charge: charge }: Stripe.PaymentIntent, fail
 
 function refundOutcomeOf({ status, failure_reason }: Stripe.Refund): Outcome {
   if (status === 'succeeded') return APPROVED;
-  return status === 'failed' || status === 'canceled' ? declined(failureOf({ code: failure_reason ?? status })) : PENDING;
+  return status === 'failed' || status === 'canceled'
+    ? declined(failureOf({ code: failure_reason ?? status }))
+    : PENDING;
 }

@@ -47,7 +47,10 @@ export class StripeWebhookController {
     try {
       return Client.webhooks.constructEvent(body, String(headers['stripe-signature']), secret);
     } catch {
-      throw Problem.invalid('Stripe-Signature', "must be a recent signature of this event under the store's webhook secret");
+      throw Problem.invalid(
+        'Stripe-Signature',
+        "must be a recent signature of this event under the store's webhook secret",
+      );
     }
   }
 }

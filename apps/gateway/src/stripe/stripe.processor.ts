@@ -41,7 +41,9 @@ export class StripeProcessor implements Processor {
       if (!isStripeError(error)) throw error;
       const { type, code, statusCode, requestId } = error;
       log.warn({ paymentId, operation: operation.type, type, code, statusCode, requestId }, 'Stripe gave no outcome');
-      return operation.type === 'prepare' && isKeyRefused(error) ? { type: 'declined', failure: KEY_REFUSED } : undefined;
+      return operation.type === 'prepare' && isKeyRefused(error)
+        ? { type: 'declined', failure: KEY_REFUSED }
+        : undefined;
     }
   }
 

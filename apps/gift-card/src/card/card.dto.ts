@@ -83,7 +83,10 @@ export class UpdateGiftCard extends GiftCardReason {
 export class LookUpGiftCard {
   @Text() code!: string;
   @Pin() pin?: string;
-  @Text({ optional: true, description: "Who is asking, so that one shopper's wrong guesses do not count against others." })
+  @Text({
+    optional: true,
+    description: "Who is asking, so that one shopper's wrong guesses do not count against others.",
+  })
   shopperId?: string;
 }
 

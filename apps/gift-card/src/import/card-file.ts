@@ -92,11 +92,14 @@ async function readCards(sheet: Sheet<CardField>, options: FileOptions, destinat
     const overflow = sheet.overflow(row);
     if (overflow) return [overflow];
     const problems: Unreadable[] = [];
-    const read = <Value>(reading: Value | Unreadable) => (isUnreadable(reading) ? void problems.push(reading) : reading);
+    const read = <Value>(reading: Value | Unreadable) =>
+      isUnreadable(reading) ? void problems.push(reading) : reading;
 
     const code = read(codeIn(cell('code')));
     const pin = read(pinIn(cell('pin')));
-    const amount = read(cell('balance') ? balanceOf(cell('balance'), currency) : { problem: 'the balance is missing.' });
+    const amount = read(
+      cell('balance') ? balanceOf(cell('balance'), currency) : { problem: 'the balance is missing.' },
+    );
     const expiresAt = read(expiryIn(cell('expiry')));
     const wasBlocked =
       read(blockIn(cell('status'), amount)) ??
@@ -135,7 +138,9 @@ async function readCards(sheet: Sheet<CardField>, options: FileOptions, destinat
     }
   }
   if (!Number.isSafeInteger(total))
-    throw new UnreadableFile({ problem: 'The balances come to more than one import can hold. Send the file in parts.' });
+    throw new UnreadableFile({
+      problem: 'The balances come to more than one import can hold. Send the file in parts.',
+    });
   const columns = Object.entries(sheet.positions).map(
     ([field, position]) => [field, sheet.heading(field as CardField) || `column ${position + 1}`] as const,
   );
@@ -154,7 +159,8 @@ function codeIn(cell: string): string | Unreadable {
     const fix = 'Export it again, or format the column as text before opening it.';
     return { problem: `a spreadsheet has turned the code into the number ${quoted(code)}. ${fix}` };
   }
-  if (/[*•●#]{3}|^[X -]{8,}\w{4}$/i.test(code)) return { problem: 'the code is masked. Ask the vendor for whole codes.' };
+  if (/[*•●#]{3}|^[X -]{8,}\w{4}$/i.test(code))
+    return { problem: 'the code is masked. Ask the vendor for whole codes.' };
   if (SUMMARY.test(code)) return { problem: `${quoted(code)} looks like a summary, not a card. Remove the row.` };
   if (code.length > MAX_CODE_LENGTH) return { problem: `the code is longer than ${MAX_CODE_LENGTH} characters.` };
   if (!isStorableText(code) || /\p{Cc}/u.test(code)) return { problem: 'the code holds a control character.' };
@@ -192,7 +198,8 @@ function expiryReader(column: string[], store: Destination, order?: DateOrder) {
     const date = dateOf(cell);
     if (isUnreadable(date)) return date;
     // Expiring these at once would book their value as breakage.
-    if (date < '2000') return { problem: `the expiry ${quoted(cell)} looks like a placeholder. Leave it empty for never.` };
+    if (date < '2000')
+      return { problem: `the expiry ${quoted(cell)} looks like a placeholder. Leave it empty for never.` };
     const isInstant = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/.test(cell) && !Number.isNaN(Date.parse(cell));
     return expiryOf(store, isInstant ? cell : date);
   };

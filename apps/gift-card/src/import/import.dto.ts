@@ -8,12 +8,14 @@ export class GiftImportOptions {
   @Text({
     max: 1000,
     optional: true,
-    description: 'Maps code, balance, currency, expiry, status, enabled, blocked or pin to a heading or a position: code=Serial,balance=3.',
+    description:
+      'Maps code, balance, currency, expiry, status, enabled, blocked or pin to a heading or a position: code=Serial,balance=3.',
   })
   columns?: string;
   @Choice(DECIMAL_MARKS, { optional: true, description: 'Needed only if the amounts leave it open.' })
   decimal?: DecimalMark;
-  @Choice(DATE_ORDERS, { optional: true, description: 'Needed only if the dates leave it open.' }) dateOrder?: DateOrder;
+  @Choice(DATE_ORDERS, { optional: true, description: 'Needed only if the dates leave it open.' })
+  dateOrder?: DateOrder;
   @Text({ max: 40, optional: true, description: 'UTF-8 by default.' }) encoding?: string;
   @Choice(FUNDINGS, { optional: true, description: 'purchased by default.' }) funding?: Funding;
 }

@@ -12,7 +12,8 @@ export const COLUMN_NAMES = {
     outstanding balance, balance remaining, remaining amount, amount remaining, remaining value, remaining,
     restguthaben, guthaben, solde, saldo, amount, value`),
   currency: list('currency, currency code, ccy, währung, devise, moneda'),
-  expiry: list(`expiry, expiry date, expires, expires at, expires on, expiration, expiration date, exp date, expire date,
+  expiry:
+    list(`expiry, expiry date, expires, expires at, expires on, expiration, expiration date, exp date, expire date,
     date expires, valid until, valid to, valid through, valid thru, gültig bis, ablaufdatum`),
   status: list('status, card status, gift card status, state'),
   /** Some systems keep the status as a column of yes and no, one way round or the other. */
@@ -23,9 +24,12 @@ export const COLUMN_NAMES = {
 
 export type CardField = keyof typeof COLUMN_NAMES;
 
-export const USABLE = keys(', active, activated, enabled, valid, open, issued, ok, new, unused, partially redeemed, partially used, aktiv');
+export const USABLE = keys(
+  ', active, activated, enabled, valid, open, issued, ok, new, unused, partially redeemed, partially used, aktiv',
+);
 /** Whatever could not pay in the old system arrives frozen, so that a person decides. */
-export const BLOCKED = keys(`blocked, frozen, disabled, inactive, not active, deactivated, suspended, locked, on hold, lost,
+export const BLOCKED =
+  keys(`blocked, frozen, disabled, inactive, not active, deactivated, suspended, locked, on hold, lost,
   stolen, void, voided, cancelled, canceled, closed, pending, expired, gesperrt`);
 export const SPENT = keys('redeemed, fully redeemed, used, spent, depleted, empty');
 export const NEVER = keys(', never, none, no expiry, no expiration, n/a, null, 0000-00-00');

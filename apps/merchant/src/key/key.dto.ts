@@ -24,6 +24,16 @@ export class NewApiKey extends ApiKey {
   @Text({ description: 'Only this reply shows it.' }) apiKey!: string;
 }
 
-export function keyView({ id, storeId, role, name, last4, createdAt, createdBy, revokedAt, revokedBy }: KeyState): ApiKey {
+export function keyView({
+  id,
+  storeId,
+  role,
+  name,
+  last4,
+  createdAt,
+  createdBy,
+  revokedAt,
+  revokedBy,
+}: KeyState): ApiKey {
   return { id, storeId, role, name, last4, createdAt, createdBy, revokedAt, revokedBy };
 }

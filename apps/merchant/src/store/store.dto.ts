@@ -44,7 +44,10 @@ export class StripeCredentials {
 class StoreOptions {
   @TimeZone({ optional: true, description: 'UTC by default.' }) timeZone?: string;
   @Text({ max: 64, optional: true, description: 'The simulated bank that takes its card payments.' }) bankId?: string;
-  @Nested(() => StripeCredentials, { optional: true, description: 'Takes its card payments at Stripe instead. Stored encrypted, and never shown.' })
+  @Nested(() => StripeCredentials, {
+    optional: true,
+    description: 'Takes its card payments at Stripe instead. Stored encrypted, and never shown.',
+  })
   stripe?: StripeCredentials;
   @Nested(() => Risk, { optional: true, nullable: true }) risk?: Risk | null;
   @Nested(() => Offline, { optional: true, nullable: true, description: 'Without it, nothing is approved offline.' })

@@ -5,7 +5,16 @@ import {
   type RiskLimits,
   type StoreProfile,
 } from '@holdfast/contracts';
-import { defineAggregate, existing, invalidField, notFound, send, type Command, type Effect, type Refusal } from '@holdfast/rules';
+import {
+  defineAggregate,
+  existing,
+  invalidField,
+  notFound,
+  send,
+  type Command,
+  type Effect,
+  type Refusal,
+} from '@holdfast/rules';
 import { keyIssued, type NewKey } from '../key/key.rules';
 
 export interface StoreSettings {
@@ -61,11 +70,12 @@ function refuseSettings({ processor, offline }: StoreSettings): Refusal | undefi
 export function openStore(id: string, currency: string, settings: StoreSettings, ownerKey: NewKey): Command {
   return {
     needs: [Stores.fresh(id)],
-    decide: () => refuseSettings(settings) ?? [
-      Stores.append(id, { type: 'StoreOpened', currency, ...settings }),
-      keyIssued(id, ownerKey),
-      announce({ ...settings, id, currency, version: 1 }),
-    ],
+    decide: () =>
+      refuseSettings(settings) ?? [
+        Stores.append(id, { type: 'StoreOpened', currency, ...settings }),
+        keyIssued(id, ownerKey),
+        announce({ ...settings, id, currency, version: 1 }),
+      ],
   };
 }
 
@@ -75,10 +85,12 @@ export function updateStore(id: string, changes: Partial<StoreSettings>): Comman
     decide(streams) {
       const store = streams.get(Stores, id);
       if (!store) return notFound('store');
-      return refuseSettings({ ...store, ...changes }) ?? [
-        Stores.append(id, { type: 'StoreUpdated', changes }),
-        announce({ ...store, ...changes, version: store.version + 1 }),
-      ];
+      return (
+        refuseSettings({ ...store, ...changes }) ?? [
+          Stores.append(id, { type: 'StoreUpdated', changes }),
+          announce({ ...store, ...changes, version: store.version + 1 }),
+        ]
+      );
     },
   };
 }

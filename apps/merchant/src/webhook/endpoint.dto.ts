@@ -62,7 +62,8 @@ export class WebhookEndpoint {
   @Time() createdAt!: string;
   @Text({ nullable: true }) createdBy!: string | null;
   @Time({ optional: true }) updatedAt?: string;
-  @Text({ optional: true, nullable: true, description: 'Null if it was disabled by answering 410.' }) updatedBy?: string | null;
+  @Text({ optional: true, nullable: true, description: 'Null if it was disabled by answering 410.' }) updatedBy?:
+    string | null;
 }
 
 export class WebhookEndpointWithSecret extends WebhookEndpoint {

@@ -51,7 +51,9 @@ export const Rosters = defineAggregate<Roster, RosterEvent>({
     // A 410 comes in the name of whichever key made the sale, but that key did not ask for it.
     const updatedBy = event.type === 'EndpointReportedGone' ? null : actor;
     const changed = (change: (endpoint: Endpoint) => Partial<Endpoint>) => ({
-      endpoints: endpoints.map((each) => (each.id === event.endpointId ? { ...each, ...change(each), updatedAt: time, updatedBy } : each)),
+      endpoints: endpoints.map((each) =>
+        each.id === event.endpointId ? { ...each, ...change(each), updatedAt: time, updatedBy } : each,
+      ),
     });
     switch (event.type) {
       case 'EndpointAdded': {

@@ -33,7 +33,12 @@ export function Navigation({ storeId, current }: { storeId: string | undefined; 
         <div key={name} role="group" aria-label={name}>
           <small aria-hidden>{name}</small>
           {offered.map((view) => (
-            <Link key={view.slug} href={officePath(under, view.slug)} aria-current={view === current ? 'page' : undefined} onClick={() => setUnfolded(false)}>
+            <Link
+              key={view.slug}
+              href={officePath(under, view.slug)}
+              aria-current={view === current ? 'page' : undefined}
+              onClick={() => setUnfolded(false)}
+            >
               {view.name}
             </Link>
           ))}
@@ -45,7 +50,11 @@ export function Navigation({ storeId, current }: { storeId: string | undefined; 
   return (
     <nav className="office-nav" aria-label="Back office">
       <div className="office-store">
-        {session.store ? <strong>{session.store.name}</strong> : storeId && <StorePicker storeId={storeId} slug={isAdminView ? undefined : current?.slug} />}
+        {session.store ? (
+          <strong>{session.store.name}</strong>
+        ) : (
+          storeId && <StorePicker storeId={storeId} slug={isAdminView ? undefined : current?.slug} />
+        )}
         <button className="button" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
           Menu
         </button>

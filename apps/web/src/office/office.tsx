@@ -22,7 +22,8 @@ function InStore({ id, children }: { id: string; children: ReactNode }) {
 
 function Shown({ view, id, isAllowed }: { view: View | undefined; id: string | undefined; isAllowed: boolean }) {
   if (!view || (id && !view.Detail)) return <Empty title="There is no such page" />;
-  if (!isAllowed) return <Empty title="Your key may not open this page">Sign in with a key whose role allows it.</Empty>;
+  if (!isAllowed)
+    return <Empty title="Your key may not open this page">Sign in with a key whose role allows it.</Empty>;
   return id && view.Detail ? <view.Detail id={id} /> : <view.Index />;
 }
 
@@ -32,10 +33,13 @@ export default function Office() {
   const [, parts] = useRoute('/office/:first?/:second?/:third?');
   const storeId = parts?.first?.startsWith('sto_') ? parts.first : undefined;
   const [slug = '', id] = storeId ? [parts?.second, parts?.third] : [parts?.first, parts?.second];
-  const view = (storeId ? STORE_GROUPS : [ADMIN_GROUP]).flatMap(({ views }) => views).find((each) => each.slug === slug);
+  const view = (storeId ? STORE_GROUPS : [ADMIN_GROUP])
+    .flatMap(({ views }) => views)
+    .find((each) => each.slug === slug);
 
   const stores = useStores(isAdmin);
-  const lastStore = stores.data?.find((store) => store.id === sessionStorage.getItem(LAST_STORE)) ?? stores.data?.at(-1);
+  const lastStore =
+    stores.data?.find((store) => store.id === sessionStorage.getItem(LAST_STORE)) ?? stores.data?.at(-1);
   const homeStoreId = session.store?.id ?? storeId ?? lastStore?.id;
 
   useLiveRefresh(LIVE_KEY, (event) => !storeId || event.storeId === storeId, REFRESH_MS);

@@ -49,7 +49,7 @@ export const STORE_GROUPS: readonly ViewGroup[] = [
       { slug: 'payments', name: 'Card payments', Index: Payments, Detail: Payment },
       { slug: 'offline', name: 'Offline queue', Index: OfflineQueue },
       { slug: 'gift-cards', name: 'Gift cards', Index: GiftCards, Detail: GiftCard },
-{ slug: 'imports', name: 'Imports', Index: Imports, needs: 'books' },
+      { slug: 'imports', name: 'Imports', Index: Imports, needs: 'books' },
     ],
   },
   {
@@ -57,8 +57,8 @@ export const STORE_GROUPS: readonly ViewGroup[] = [
     views: [
       { slug: 'ledger', name: 'Ledger', Index: Balances, needs: 'books' },
       { slug: 'entries', name: 'Entries', Index: LedgerEntries, needs: 'books' },
-{ slug: 'accounts', name: 'Transactions', Index: Accounts, Detail: Account, needs: 'books' },
-{ slug: 'breaks', name: 'Breaks', Index: Breaks, Detail: Break, needs: 'books' },
+      { slug: 'accounts', name: 'Transactions', Index: Accounts, Detail: Account, needs: 'books' },
+      { slug: 'breaks', name: 'Breaks', Index: Breaks, Detail: Break, needs: 'books' },
     ],
   },
   {

@@ -28,7 +28,11 @@ function BankName({ id }: { id: string }) {
   return useBanks().data?.find((bank) => bank.id === id)?.name ?? shortId(id);
 }
 
-export const BANK: Column<{ bankId: string }> = { name: 'Bank', isExtra: true, cell: ({ bankId }) => <BankName id={bankId} /> };
+export const BANK: Column<{ bankId: string }> = {
+  name: 'Bank',
+  isExtra: true,
+  cell: ({ bankId }) => <BankName id={bankId} />,
+};
 
 function SetMode({ id: bankId, name, faults }: Schemas['Bank']) {
   const [api, { sandbox }] = [useApi(), useSession()];
@@ -39,7 +43,9 @@ function SetMode({ id: bankId, name, faults }: Schemas['Bank']) {
       isSmall
       needs="admin"
       when={sandbox}
-      run={(entries) => api.put('/v1/sandbox/bank', { body: { bankId, mode: entries.text<typeof faults.mode>('mode')! } })}
+      run={(entries) =>
+        api.put('/v1/sandbox/bank', { body: { bankId, mode: entries.text<typeof faults.mode>('mode')! } })
+      }
     >
       <ChoiceField name="mode" label="Mode" options={MODES} defaultValue={faults.mode} />
     </Action>
@@ -49,9 +55,16 @@ function SetMode({ id: bankId, name, faults }: Schemas['Bank']) {
 export function Banks() {
   const api = useApi();
   const breakers = useGet('/v1/breakers', {}).data?.data;
-  const breakerOf = (id: string) => breakers && BREAKER_WORDS[breakers.find(({ bankId }) => bankId === id)?.state ?? 'closed'];
+  const breakerOf = (id: string) =>
+    breakers && BREAKER_WORDS[breakers.find(({ bankId }) => bankId === id)?.state ?? 'closed'];
   const add = (
-    <Action name="Add a bank" confirm="Add" look="primary" needs="admin" run={(entries, once) => api.post('/v1/bank/banks', { body: { name: entries.text('name')! }, ...once })}>
+    <Action
+      name="Add a bank"
+      confirm="Add"
+      look="primary"
+      needs="admin"
+      run={(entries, once) => api.post('/v1/bank/banks', { body: { name: entries.text('name')! }, ...once })}
+    >
       <TextField name="name" label="Name" required />
     </Action>
   );

@@ -11,7 +11,18 @@ import { BANK, useBankOptions } from './banks';
 export function Customers() {
   const [api, banks] = [useApi(), useBankOptions()];
   const add = (
-    <Action name="Add a customer" confirm="Add" look="primary" needs="admin" run={(entries, once) => api.post('/v1/bank/customers', { body: { name: entries.text('name')!, bankId: entries.text('bankId') }, ...once })}>
+    <Action
+      name="Add a customer"
+      confirm="Add"
+      look="primary"
+      needs="admin"
+      run={(entries, once) =>
+        api.post('/v1/bank/customers', {
+          body: { name: entries.text('name')!, bankId: entries.text('bankId') },
+          ...once,
+        })
+      }
+    >
       <TextField name="name" label="Name" required />
       <ChoiceField name="bankId" label="Bank" options={banks} />
     </Action>
@@ -21,7 +32,10 @@ export function Customers() {
       <List
         name="Customers"
         route="/v1/bank/customers"
-        filters={[{ name: 'name', label: 'Name' }, { name: 'bankId', label: 'Bank', options: banks }]}
+        filters={[
+          { name: 'name', label: 'Name' },
+          { name: 'bankId', label: 'Bank', options: banks },
+        ]}
         columns={[{ name: 'Name', cell: ({ name }) => name }, { ...BANK, isExtra: false }, CREATED]}
         linkOf={({ id }) => officePath('customers', id)}
         empty={['No customers yet']}
@@ -35,9 +49,21 @@ export function Customer({ id }: { id: string }) {
   return (
     <Loaded query={query}>
       {(customer) => (
-        <Page title={customer.name} about={BANK.cell(customer)} back={['Customers', officePath('customers')]} actions={<IssueBankCard customer={customer} />}>
+        <Page
+          title={customer.name}
+          about={BANK.cell(customer)}
+          back={['Customers', officePath('customers')]}
+          actions={<IssueBankCard customer={customer} />}
+        >
           <Section title="Cards">
-            <List name="Cards" route="/v1/bank/cards" only={{ customerId: id }} columns={CARD_COLUMNS} linkOf={(card) => officePath('bank-cards', card.id)} empty={['No cards yet']} />
+            <List
+              name="Cards"
+              route="/v1/bank/cards"
+              only={{ customerId: id }}
+              columns={CARD_COLUMNS}
+              linkOf={(card) => officePath('bank-cards', card.id)}
+              empty={['No cards yet']}
+            />
           </Section>
         </Page>
       )}

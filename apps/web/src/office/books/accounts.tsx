@@ -21,7 +21,13 @@ export function Accounts() {
     role: entries.text('isSettlement') ? 'settlement' : undefined,
   });
   const add = (
-    <Action name="Add an account" confirm="Add" look="primary" needs="own" run={(entries, once) => api.post('/v1/accounts', { body: accountOf(entries), ...once })}>
+    <Action
+      name="Add an account"
+      confirm="Add"
+      look="primary"
+      needs="own"
+      run={(entries, once) => api.post('/v1/accounts', { body: accountOf(entries), ...once })}
+    >
       <p>An account at your own bank, whose statement files you upload.</p>
       <TextField name="name" label="Name" required />
       <TextField name="currency" label="Currency" required maxLength={3} defaultValue={store.currency} />

@@ -16,13 +16,20 @@ import { useLedgerAccounts, type LedgerAccount } from './ledger';
 export function Breaks() {
   const pathOf = usePaths();
   return (
-    <Page title="Breaks" about="Where the ledger and the bank disagree. A break closes by itself if the late side arrives.">
+    <Page
+      title="Breaks"
+      about="Where the ledger and the bank disagree. A break closes by itself if the late side arrives."
+    >
       <List
         name="Breaks"
         route="/v1/breaks"
         filters={[
           { name: 'status', label: 'Status', options: ['open', 'closed', 'resolved'] },
-          { name: 'reason', label: 'Reason', options: ['missing_at_bank', 'missing_in_ledger', 'duplicate', 'amount_mismatch', 'correction_outdated'] },
+          {
+            name: 'reason',
+            label: 'Reason',
+            options: ['missing_at_bank', 'missing_in_ledger', 'duplicate', 'amount_mismatch', 'correction_outdated'],
+          },
           { name: 'reference', label: 'Reference' },
           ...DATES,
         ]}
@@ -48,12 +55,31 @@ function CorrectionFields({ amount, leg }: Schemas['Break']) {
   const [debit, credit] = amount > 0 ? [asset, 'reconciliation_differences'] : ['reconciliation_differences', asset];
   return (
     <>
-      <CheckField name="isCorrected" label="Post a correcting entry" checked={isWanted} onChange={({ target }) => setWanted(target.checked)} />
+      <CheckField
+        name="isCorrected"
+        label="Post a correcting entry"
+        checked={isWanted}
+        onChange={({ target }) => setWanted(target.checked)}
+      />
       {isWanted && (
         <>
           <MoneyField name="amount" label="Amount" required initial={Math.abs(amount)} />
-          <ChoiceField key={`debit ${accounts.length}`} name="debit" label="Debit" required options={accounts} defaultValue={debit} />
-          <ChoiceField key={`credit ${accounts.length}`} name="credit" label="Credit" required options={accounts} defaultValue={credit} />
+          <ChoiceField
+            key={`debit ${accounts.length}`}
+            name="debit"
+            label="Debit"
+            required
+            options={accounts}
+            defaultValue={debit}
+          />
+          <ChoiceField
+            key={`credit ${accounts.length}`}
+            name="credit"
+            label="Credit"
+            required
+            options={accounts}
+            defaultValue={credit}
+          />
         </>
       )}
     </>
@@ -63,7 +89,10 @@ function CorrectionFields({ amount, leg }: Schemas['Break']) {
 function resolutionOf(entries: Entries): Schemas['ResolveBreak'] {
   const amount = entries.money('amount');
   const posting = (side: string, amount: number) => ({ account: entries.text<LedgerAccount>(side)!, amount });
-  return { note: entries.text('note')!, postings: amount ? [posting('debit', amount), posting('credit', -amount)] : undefined };
+  return {
+    note: entries.text('note')!,
+    postings: amount ? [posting('debit', amount), posting('credit', -amount)] : undefined,
+  };
 }
 
 export function Break({ id }: { id: string }) {
@@ -78,13 +107,34 @@ export function Break({ id }: { id: string }) {
           about={found.detail}
           back={['Breaks', pathOf('breaks')]}
           actions={
-            <Action name="Resolve" look="primary" needs="manage" when={found.status === 'open'} run={(entries, once) => api.post('/v1/breaks/{id}/resolve', { path: { id }, body: resolutionOf(entries), ...once })}>
-              <TextField name="note" label="Note" required maxLength={2000} hint="What you found out, for whoever reads the books later." />
+            <Action
+              name="Resolve"
+              look="primary"
+              needs="manage"
+              when={found.status === 'open'}
+              run={(entries, once) =>
+                api.post('/v1/breaks/{id}/resolve', { path: { id }, body: resolutionOf(entries), ...once })
+              }
+            >
+              <TextField
+                name="note"
+                label="Note"
+                required
+                maxLength={2000}
+                hint="What you found out, for whoever reads the books later."
+              />
               <CorrectionFields {...found} />
             </Action>
           }
         >
-          <Facts kind="figures" of={{ Expected: <Money amount={found.expected} />, Actual: <Money amount={found.actual} />, Difference: <Money amount={found.amount} /> }} />
+          <Facts
+            kind="figures"
+            of={{
+              Expected: <Money amount={found.expected} />,
+              Actual: <Money amount={found.actual} />,
+              Difference: <Money amount={found.amount} />,
+            }}
+          />
           <Facts
             of={{
               For: <Reference id={found.reference} />,
@@ -93,8 +143,14 @@ export function Break({ id }: { id: string }) {
               Ended: found.closedAt && <When time={found.closedAt} />,
               'Resolved by': found.resolvedBy && <KeyName id={found.resolvedBy} />,
               Note: found.note,
-              Account: found.accountId && <Link href={`${pathOf('accounts', found.accountId)}?from=${found.date}&to=${found.date}`}>That day's transactions</Link>,
-              Correction: found.entryId && <Link href={`${pathOf('entries')}?correlationId=${id}`}>Its ledger entry</Link>,
+              Account: found.accountId && (
+                <Link href={`${pathOf('accounts', found.accountId)}?from=${found.date}&to=${found.date}`}>
+                  That day's transactions
+                </Link>
+              ),
+              Correction: found.entryId && (
+                <Link href={`${pathOf('entries')}?correlationId=${id}`}>Its ledger entry</Link>
+              ),
             }}
           />
         </Page>

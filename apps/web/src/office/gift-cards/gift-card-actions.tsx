@@ -15,11 +15,23 @@ export function GiftCardActions({ card: { id, status, available, currency, fundi
   const path = { id };
   return (
     <>
-      <Action name="Load" needs="manage" when={status === 'active'} run={(entries, once) => api.post('/v1/gift-cards/{id}/loads', { path, body: { ...amountOf(entries), funding }, ...once })}>
+      <Action
+        name="Load"
+        needs="manage"
+        when={status === 'active'}
+        run={(entries, once) =>
+          api.post('/v1/gift-cards/{id}/loads', { path, body: { ...amountOf(entries), funding }, ...once })
+        }
+      >
         <MoneyField name="amount" label="Amount" required />
         {REASON}
       </Action>
-      <Action name="Adjust" needs="manage" when={status === 'active' || status === 'frozen'} run={(entries, once) => api.post('/v1/gift-cards/{id}/adjustments', { path, body: amountOf(entries), ...once })}>
+      <Action
+        name="Adjust"
+        needs="manage"
+        when={status === 'active' || status === 'frozen'}
+        run={(entries, once) => api.post('/v1/gift-cards/{id}/adjustments', { path, body: amountOf(entries), ...once })}
+      >
         <MoneyField name="amount" label="Change" required min={-Infinity} hint="A minus sign takes value off." />
         <TextField name="reason" label="Reason" required />
       </Action>
@@ -37,7 +49,13 @@ export function GiftCardActions({ card: { id, status, available, currency, fundi
         name="Change expiry"
         needs="manage"
         when={status !== 'replaced'}
-        run={(entries, once) => api.patch('/v1/gift-cards/{id}', { path, body: { expiresAt: entries.text('expiresAt') ?? null, ...reasonOf(entries) }, ...once })}
+        run={(entries, once) =>
+          api.patch('/v1/gift-cards/{id}', {
+            path,
+            body: { expiresAt: entries.text('expiresAt') ?? null, ...reasonOf(entries) },
+            ...once,
+          })
+        }
       >
         <TextField name="expiresAt" label="Last day of use" type="date" hint="Blank never expires." />
         {REASON}
@@ -52,11 +70,23 @@ export function GiftCardActions({ card: { id, status, available, currency, fundi
         <p>The balance moves to a new card, and this code stops working.</p>
         {REASON}
       </Action>
-      <Action name="Freeze" look="danger" needs="manage" when={status === 'active'} run={(entries, once) => api.post('/v1/gift-cards/{id}/freeze', { path, body: reasonOf(entries), ...once })}>
+      <Action
+        name="Freeze"
+        look="danger"
+        needs="manage"
+        when={status === 'active'}
+        run={(entries, once) => api.post('/v1/gift-cards/{id}/freeze', { path, body: reasonOf(entries), ...once })}
+      >
         <p>It keeps its balance, but cannot be spent until it is unfrozen.</p>
         {REASON}
       </Action>
-      <Action name="Unfreeze" look="primary" needs="manage" when={status === 'frozen'} run={(entries, once) => api.post('/v1/gift-cards/{id}/unfreeze', { path, body: reasonOf(entries), ...once })}>
+      <Action
+        name="Unfreeze"
+        look="primary"
+        needs="manage"
+        when={status === 'frozen'}
+        run={(entries, once) => api.post('/v1/gift-cards/{id}/unfreeze', { path, body: reasonOf(entries), ...once })}
+      >
         {REASON}
       </Action>
     </>

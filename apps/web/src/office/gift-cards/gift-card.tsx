@@ -12,8 +12,20 @@ export function GiftCard({ id }: { id: string }) {
   return (
     <Loaded query={query}>
       {(card) => (
-        <Page title={`Gift card ${card.last4}`} status={card.status} back={['Gift cards', pathOf('gift-cards')]} actions={<GiftCardActions card={card} />}>
-          <Facts kind="figures" of={{ Available: <Money amount={card.available} />, Held: <Money amount={card.held} />, Balance: <Money amount={card.balance} /> }} />
+        <Page
+          title={`Gift card ${card.last4}`}
+          status={card.status}
+          back={['Gift cards', pathOf('gift-cards')]}
+          actions={<GiftCardActions card={card} />}
+        >
+          <Facts
+            kind="figures"
+            of={{
+              Available: <Money amount={card.available} />,
+              Held: <Money amount={card.held} />,
+              Balance: <Money amount={card.balance} />,
+            }}
+          />
           <Section title="Activity">
             <List
               name="Activity"
@@ -24,11 +36,19 @@ export function GiftCard({ id }: { id: string }) {
                 {
                   name: 'Why',
                   isExtra: true,
-                  cell: ({ reason, checkoutId, otherGiftCardId: cause = checkoutId }) => <>{reason} {cause && <Reference id={cause} />}</>,
+                  cell: ({ reason, checkoutId, otherGiftCardId: cause = checkoutId }) => (
+                    <>
+                      {reason} {cause && <Reference id={cause} />}
+                    </>
+                  ),
                 },
                 CREATED_BY,
                 CREATED,
-                { name: 'Change', isEnd: true, cell: ({ amount }) => amount !== 0 && <Money amount={amount} isSigned /> },
+                {
+                  name: 'Change',
+                  isEnd: true,
+                  cell: ({ amount }) => amount !== 0 && <Money amount={amount} isSigned />,
+                },
                 { name: 'Balance', isEnd: true, cell: ({ balance }) => <Money amount={balance} /> },
               ]}
               empty={['No activity']}

@@ -16,7 +16,8 @@ export function NewCard({ card }: { card: Schemas['NewGiftCard'] }) {
   return (
     <>
       <p>
-        The <Link href={pathOf('gift-cards', card.id)}>new card</Link> holds {formatMoney(card.balance, card.currency)}. Its code is:
+        The <Link href={pathOf('gift-cards', card.id)}>new card</Link> holds {formatMoney(card.balance, card.currency)}.
+        Its code is:
       </p>
       <Secret name="Gift card code" value={card.code} />
     </>
@@ -43,7 +44,12 @@ function IssueCard() {
       outcome={(card) => <NewCard card={card} />}
     >
       <MoneyField name="amount" label="Amount" required />
-      <ChoiceField name="funding" label="Kind" options={FUNDINGS} hint="The books keep sold, given and credited value apart." />
+      <ChoiceField
+        name="funding"
+        label="Kind"
+        options={FUNDINGS}
+        hint="The books keep sold, given and credited value apart."
+      />
       <TextField name="expiresAt" label="Last day of use" type="date" hint="Blank never expires." />
       <TextField name="reference" label="Reference" hint="Such as a customer or a campaign." />
       <TextField name="code" label="Printed code" hint="Only for a card that is printed already." />
@@ -55,7 +61,9 @@ function IssueCard() {
 function FindCard() {
   const [api, pathOf, [, navigate]] = [useApi(), usePaths(), useLocation()];
   async function find(entries: Entries): Promise<void> {
-    const { id } = await api.post('/v1/gift-cards/lookup', { body: { code: entries.text('code')!, pin: entries.text('pin') } });
+    const { id } = await api.post('/v1/gift-cards/lookup', {
+      body: { code: entries.text('code')!, pin: entries.text('pin') },
+    });
     navigate(pathOf('gift-cards', id));
   }
   return (
@@ -69,7 +77,15 @@ function FindCard() {
 export function GiftCards() {
   const pathOf = usePaths();
   return (
-    <Page title="Gift cards" actions={<><IssueCard /><FindCard /></>}>
+    <Page
+      title="Gift cards"
+      actions={
+        <>
+          <IssueCard />
+          <FindCard />
+        </>
+      }
+    >
       <List
         name="Gift cards"
         route="/v1/gift-cards"

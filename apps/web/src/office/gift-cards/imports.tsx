@@ -11,7 +11,8 @@ import { useApi, usePaths } from '../kit/scope';
 import { count, Money } from '../kit/values';
 
 function Tally(report: Schemas['GiftImportReport']) {
-  const cards = (part: Schemas['GiftImportPart']) => `${count(part.count, 'card')}, ${formatMoney(part.total, report.currency)}`;
+  const cards = (part: Schemas['GiftImportPart']) =>
+    `${count(part.count, 'card')}, ${formatMoney(part.total, report.currency)}`;
   return (
     <Facts
       of={{
@@ -38,7 +39,13 @@ function ImportCards() {
       needs="manage"
       preview={async (entries) => <Tally {...await send(entries, true)} />}
       run={(entries, once) => send(entries, false, once)}
-      outcome={(report) => (report.status === 'staging' ? <p>It is still being imported. The list will show how it ends.</p> : <Tally {...report} />)}
+      outcome={(report) =>
+        report.status === 'staging' ? (
+          <p>It is still being imported. The list will show how it ends.</p>
+        ) : (
+          <Tally {...report} />
+        )
+      }
     >
       <ChoiceField name="funding" label="Kind" options={FUNDINGS} />
       <FileFields about="CSV, with a code and a balance for each card." columnsExample="code=Serial,balance=3" />
@@ -49,7 +56,15 @@ function ImportCards() {
 function Undo(done: Schemas['GiftImport']) {
   const api = useApi();
   return (
-    <Action name="Undo" title="Undo this import" look="danger" isSmall needs="manage" when={done.status === 'active'} run={(_entries, once) => api.post('/v1/gift-cards/imports/{id}/undo', { path: { id: done.id }, ...once })}>
+    <Action
+      name="Undo"
+      title="Undo this import"
+      look="danger"
+      isSmall
+      needs="manage"
+      when={done.status === 'active'}
+      run={(_entries, once) => api.post('/v1/gift-cards/imports/{id}/undo', { path: { id: done.id }, ...once })}
+    >
       <p>Its {count(done.count, 'card')} will stop working. This is refused if any has been used.</p>
     </Action>
   );
@@ -58,7 +73,11 @@ function Undo(done: Schemas['GiftImport']) {
 export function Imports() {
   const pathOf = usePaths();
   return (
-    <Page title="Gift card imports" about="Cards that were sold through another system. A file is imported whole or not at all." actions={<ImportCards />}>
+    <Page
+      title="Gift card imports"
+      about="Cards that were sold through another system. A file is imported whole or not at all."
+      actions={<ImportCards />}
+    >
       <List
         name="Imports"
         route="/v1/gift-cards/imports"

@@ -29,7 +29,8 @@ interface ActionProps<Result> extends FormProps<Result> {
 
 function explain(error: unknown): string {
   if (!(error instanceof HoldfastError)) return messageOf(error);
-  if (error.code === 'idempotency_key_reused') return 'Your earlier attempt went through. Close this to see its result.';
+  if (error.code === 'idempotency_key_reused')
+    return 'Your earlier attempt went through. Close this to see its result.';
   if (error.status === 0 || error.status >= 500 || error.code === 'request_in_progress')
     return 'No final answer came, so it may or may not have happened. Trying again from here is safe: it will not happen twice.';
   return error.problem.detail;
@@ -39,7 +40,17 @@ function fieldAskedFor({ problem }: HoldfastError): string | undefined {
   return 'hint' in problem && typeof problem.hint === 'string' ? problem.hint : problem.errors?.[0]?.field;
 }
 
-function ActionDialog<Result>({ name, title = name, confirm = name, look, children, preview, run, outcome, onClose }: FormProps<Result> & { onClose(): void }) {
+function ActionDialog<Result>({
+  name,
+  title = name,
+  confirm = name,
+  look,
+  children,
+  preview,
+  run,
+  outcome,
+  onClose,
+}: FormProps<Result> & { onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const queryClient = useQueryClient();
@@ -66,7 +77,12 @@ function ActionDialog<Result>({ name, title = name, confirm = name, look, childr
   }, [step.error]);
 
   return (
-    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose} onCancel={(event) => action.isPending && event.preventDefault()}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      onCancel={(event) => action.isPending && event.preventDefault()}
+    >
       <h2 id={titleId}>{title}</h2>
       {action.isSuccess && outcome ? (
         <div className="dialog-body" role="status">
@@ -114,7 +130,11 @@ export function Action<Result>({ needs, when = true, isSmall, ...form }: ActionP
   return (
     <>
       {may && when && (
-        <button className={`button ${form.look ?? ''} ${isSmall ? 'small' : ''}`} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <button
+          className={`button ${form.look ?? ''} ${isSmall ? 'small' : ''}`}
+          aria-haspopup="dialog"
+          onClick={() => setOpen(true)}
+        >
           {form.name}
         </button>
       )}

@@ -9,6 +9,14 @@ export const AMOUNT: Column<{ amount: number; currency?: string }> = {
   cell: ({ amount, currency }) => <Money amount={amount} currency={currency} />,
 };
 
-export const CREATED: Column<{ createdAt: string }> = { name: 'Date', isExtra: true, cell: ({ createdAt }) => <When time={createdAt} /> };
+export const CREATED: Column<{ createdAt: string }> = {
+  name: 'Date',
+  isExtra: true,
+  cell: ({ createdAt }) => <When time={createdAt} />,
+};
 
-export const CREATED_BY: Column<{ createdBy?: string | null }> = { name: 'By', isExtra: true, cell: ({ createdBy }) => <KeyName id={createdBy} /> };
+export const CREATED_BY: Column<{ createdBy?: string | null }> = {
+  name: 'By',
+  isExtra: true,
+  cell: ({ createdBy }) => <KeyName id={createdBy} />,
+};

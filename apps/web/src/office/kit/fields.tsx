@@ -14,7 +14,11 @@ interface FieldProps {
 
 export type Option = string | readonly [value: string, label: string];
 
-function Labelled({ label, hint, children }: Pick<FieldProps, 'label' | 'hint'> & { children: (link: object) => ReactNode }) {
+function Labelled({
+  label,
+  hint,
+  children,
+}: Pick<FieldProps, 'label' | 'hint'> & { children: (link: object) => ReactNode }) {
   const id = useId();
   return (
     <div className="field">
@@ -26,11 +30,22 @@ function Labelled({ label, hint, children }: Pick<FieldProps, 'label' | 'hint'> 
 }
 
 export function TextField({ label, hint, ...input }: FieldProps & ComponentProps<'input'>) {
-  return <Labelled label={label} hint={hint}>{(link) => <input autoComplete="off" {...link} {...input} />}</Labelled>;
+  return (
+    <Labelled label={label} hint={hint}>
+      {(link) => <input autoComplete="off" {...link} {...input} />}
+    </Labelled>
+  );
 }
 
-export function ChoiceField({ label, hint, options, ...select }: FieldProps & { options: readonly Option[] } & ComponentProps<'select'>) {
-  const pairs = options.map((option) => (typeof option === 'string' ? ([option, inLabelCase(option)] as const) : option));
+export function ChoiceField({
+  label,
+  hint,
+  options,
+  ...select
+}: FieldProps & { options: readonly Option[] } & ComponentProps<'select'>) {
+  const pairs = options.map((option) =>
+    typeof option === 'string' ? ([option, inLabelCase(option)] as const) : option,
+  );
   return (
     <Labelled label={label} hint={hint}>
       {(link) => (
@@ -81,7 +96,15 @@ export function MoneyField({ label, initial, min = 1, max = MAX_AMOUNT, currency
   useEffect(check);
 
   return (
-    <TextField {...field} ref={input} label={`${label} (${currency})`} inputMode={min < 0 ? 'text' : 'decimal'} defaultValue={shown} data-currency={currency} onInput={check} />
+    <TextField
+      {...field}
+      ref={input}
+      label={`${label} (${currency})`}
+      inputMode={min < 0 ? 'text' : 'decimal'}
+      defaultValue={shown}
+      data-currency={currency}
+      onInput={check}
+    />
   );
 }
 

@@ -25,7 +25,8 @@ function FilterField({ name, label, kind, options, value }: Filter & { value: st
     const all: Option[] = [['', 'Any'], ...options, ...(isListed ? [] : [[value, value] as const])];
     return <ChoiceField key={all.length} name={name} label={label} options={all} defaultValue={value} />;
   }
-  if (kind === 'money') return <MoneyField name={name} label={label} initial={/^\d+$/.test(value ?? '') ? Number(value) : undefined} />;
+  if (kind === 'money')
+    return <MoneyField name={name} label={label} initial={/^\d+$/.test(value ?? '') ? Number(value) : undefined} />;
   return <TextField name={name} label={label} type={kind === 'date' ? 'date' : 'text'} defaultValue={value} />;
 }
 
@@ -41,7 +42,10 @@ export function Filters({ filters, values, onChange }: FiltersProps) {
 
   function search(form: HTMLFormElement): void {
     const entries = new Entries(form);
-    const given = filters.map(({ name, kind }) => [name, kind === 'money' ? entries.money(name)?.toString() : entries.text(name)]);
+    const given = filters.map(({ name, kind }) => [
+      name,
+      kind === 'money' ? entries.money(name)?.toString() : entries.text(name),
+    ]);
     onChange(Object.fromEntries(given.filter(([, value]) => value !== undefined)) as FilterValues);
   }
 

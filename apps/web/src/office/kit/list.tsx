@@ -25,11 +25,21 @@ interface ListProps<Path extends GetPath> extends TableProps<ItemOf<Path>> {
 }
 
 /** A live, keyset-paged collection. Its filters and its page are in the URL. */
-export function List<Path extends GetPath>({ route, id, only, filters = [], empty, cursorName = 'cursor', ...table }: ListProps<Path>) {
+export function List<Path extends GetPath>({
+  route,
+  id,
+  only,
+  filters = [],
+  empty,
+  cursorName = 'cursor',
+  ...table
+}: ListProps<Path>) {
   type Page = { data: (ItemOf<Path> & object)[]; nextCursor: string | null };
   const [search, setSearch] = useSearchParams();
   const cursor = search.get(cursorName) ?? undefined;
-  const values: FilterValues = Object.fromEntries(filters.flatMap(({ name }) => (search.get(name) ? [[name, search.get(name)!]] : [])));
+  const values: FilterValues = Object.fromEntries(
+    filters.flatMap(({ name }) => (search.get(name) ? [[name, search.get(name)!]] : [])),
+  );
   const options = { path: { id }, query: { ...values, ...(only as object), cursor, limit: PAGE_ROWS } };
   const query = useGet(route, options as unknown as GetOptions<Path>) as UseQueryResult<Page>;
 

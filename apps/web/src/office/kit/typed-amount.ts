@@ -6,6 +6,7 @@ import { exponentOf, fromMajorUnits } from '@holdfast/money';
  */
 export function readTypedAmount(text: string, currency: string): number | undefined {
   const [plain, separator, decimals = ''] = /^[+-]?\d*(?:([.,])(\d*))?$/.exec(text.trim()) ?? [];
-  if (!plain || decimals.length > exponentOf(currency) || (separator === ',' && decimals.length === 3)) return undefined;
+  if (!plain || decimals.length > exponentOf(currency) || (separator === ',' && decimals.length === 3))
+    return undefined;
   return fromMajorUnits(plain.replace(',', '.'), currency);
 }

@@ -5,13 +5,44 @@ import { useKeys } from './directory';
 import { officePath, StoreContext } from './scope';
 
 const TONES: Readonly<Record<string, readonly string[]>> = {
-  good: ['completed', 'captured', 'succeeded', 'active', 'enabled', 'normal', 'passed', 'resolved', 'closed', 'up_to_date'],
-  warn: ['processing', 'requires_action', 'authorized', 'pending', 'unknown', 'queued', 'frozen', 'open', 'slow', 'flaky', 'needs_confirmation', 'staging'],
+  good: [
+    'completed',
+    'captured',
+    'succeeded',
+    'active',
+    'enabled',
+    'normal',
+    'passed',
+    'resolved',
+    'closed',
+    'up_to_date',
+  ],
+  warn: [
+    'processing',
+    'requires_action',
+    'authorized',
+    'pending',
+    'unknown',
+    'queued',
+    'frozen',
+    'open',
+    'slow',
+    'flaky',
+    'needs_confirmation',
+    'staging',
+  ],
   bad: ['failed', 'partially_failed', 'declined', 'lost', 'stolen', 'down', 'failing', 'drop_replies'],
 };
 
 /** The section that shows what an id with each prefix names. */
-const SECTIONS: Readonly<Record<string, string>> = { chk: 'checkouts', pay: 'payments', gc: 'gift-cards', whe: 'webhooks', whd: 'deliveries', brk: 'breaks' };
+const SECTIONS: Readonly<Record<string, string>> = {
+  chk: 'checkouts',
+  pay: 'payments',
+  gc: 'gift-cards',
+  whe: 'webhooks',
+  whd: 'deliveries',
+  brk: 'breaks',
+};
 
 export function label(name: string): string {
   return inWords(name).replace(/^./, (letter) => letter.toUpperCase());
@@ -43,7 +74,14 @@ export function When({ time }: { time: string }) {
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
   return (
     <time dateTime={time} title={`${formatTime(time, timeZone)} ${timeZone ?? ''}`}>
-      {date.toLocaleString(undefined, { year, month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit', timeZone })}
+      {date.toLocaleString(undefined, {
+        year,
+        month: 'short',
+        day: 'numeric',
+        hour: 'numeric',
+        minute: '2-digit',
+        timeZone,
+      })}
     </time>
   );
 }
@@ -65,7 +103,11 @@ export function Reference({ id, storeId = use(StoreContext)?.id }: { id: string;
 /** A code or key that is shown once. */
 export function Secret({ name, value }: { name: string; value: string }) {
   const [isCopied, setCopied] = useState(false);
-  const copy = () => void navigator.clipboard.writeText(value).then(() => setCopied(true), () => setCopied(false));
+  const copy = () =>
+    void navigator.clipboard.writeText(value).then(
+      () => setCopied(true),
+      () => setCopied(false),
+    );
   return (
     <>
       <div className="secret">
@@ -83,5 +125,9 @@ export function Secret({ name, value }: { name: string; value: string }) {
 
 /** A calendar date, which belongs to no time zone. */
 export function Day({ date }: { date: string }) {
-  return <time dateTime={date}>{new Date(date).toLocaleDateString(undefined, { dateStyle: 'medium', timeZone: 'UTC' })}</time>;
+  return (
+    <time dateTime={date}>
+      {new Date(date).toLocaleDateString(undefined, { dateStyle: 'medium', timeZone: 'UTC' })}
+    </time>
+  );
 }

@@ -13,7 +13,11 @@ export function Audit() {
     refetchOnWindowFocus: false,
   });
   const runAgain = (
-    <button className="button" aria-disabled={report.isFetching} onClick={() => void report.refetch({ cancelRefetch: false })}>
+    <button
+      className="button"
+      aria-disabled={report.isFetching}
+      onClick={() => void report.refetch({ cancelRefetch: false })}
+    >
       {report.isFetching ? 'Checking…' : 'Check again'}
     </button>
   );
@@ -22,12 +26,27 @@ export function Audit() {
       <Loaded query={report}>
         {({ ok, settled, checks, finishedAt }) => (
           <>
-            <Facts kind="figures" of={{ Verdict: ok ? 'All agree' : 'Something is wrong', 'Work in flight': settled ? 'None' : 'Some', Checked: <When time={finishedAt} /> }} />
+            <Facts
+              kind="figures"
+              of={{
+                Verdict: ok ? 'All agree' : 'Something is wrong',
+                'Work in flight': settled ? 'None' : 'Some',
+                Checked: <When time={finishedAt} />,
+              }}
+            />
             <Table
               name="Checks"
               rows={checks.toSorted((a, b) => Number(a.ok) - Number(b.ok))}
               columns={[
-                { name: 'Check', cell: ({ name, detail }) => <>{label(name)}<small>{detail}</small></> },
+                {
+                  name: 'Check',
+                  cell: ({ name, detail }) => (
+                    <>
+                      {label(name)}
+                      <small>{detail}</small>
+                    </>
+                  ),
+                },
                 { name: 'Result', isEnd: true, cell: (check) => <Status of={check.ok ? 'passed' : 'failed'} /> },
               ]}
             />

@@ -14,7 +14,8 @@ export function Attention() {
     <div className="attention">
       {!!queue?.depth && (
         <Link href={`${pathOf('offline')}?status=queued`}>
-          {count(queue.depth, 'offline payment')} waiting for the bank, {formatMoney(queue.exposure, queue.currency)} in all
+          {count(queue.depth, 'offline payment')} waiting for the bank, {formatMoney(queue.exposure, queue.currency)} in
+          all
         </Link>
       )}
       {!!breaks?.data.length && (

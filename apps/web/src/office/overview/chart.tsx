@@ -23,7 +23,14 @@ function roundUp(value: number): number {
 }
 
 /** Bars over time. The pointer or the arrow keys pick one, and its value is read out above. */
-export function Chart({ name, total, note, points, format, top = roundUp(Math.max(...points.map(({ value }) => value ?? 0))) }: ChartProps) {
+export function Chart({
+  name,
+  total,
+  note,
+  points,
+  format,
+  top = roundUp(Math.max(...points.map(({ value }) => value ?? 0))),
+}: ChartProps) {
   const [picked, pick] = useState<number>();
   const point = picked === undefined ? undefined : points[picked];
   const shown = point ? point.value : total;
@@ -31,7 +38,9 @@ export function Chart({ name, total, note, points, format, top = roundUp(Math.ma
   const last = points.length - 1;
 
   function step(event: KeyboardEvent): void {
-    const next = { ArrowLeft: (picked ?? last + 1) - 1, ArrowRight: (picked ?? last) + 1, Home: 0, End: last }[event.key];
+    const next = { ArrowLeft: (picked ?? last + 1) - 1, ArrowRight: (picked ?? last) + 1, Home: 0, End: last }[
+      event.key
+    ];
     if (next === undefined) return;
     event.preventDefault();
     pick(Math.max(0, Math.min(last, next)));

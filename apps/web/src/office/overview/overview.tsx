@@ -29,13 +29,36 @@ function Charts({ buckets, period }: { buckets: Bucket[]; period: Period }) {
   const { currency, timeZone } = useStore();
   const stamp = new Intl.DateTimeFormat(undefined, { ...PERIODS[period].stamp, timeZone });
   const sum = (of: (bucket: Bucket) => number) => buckets.reduce((total, bucket) => total + of(bucket), 0);
-  const points = (of: (bucket: Bucket) => number | null) => buckets.map((bucket) => ({ when: stamp.format(new Date(bucket.start)), value: of(bucket) }));
+  const points = (of: (bucket: Bucket) => number | null) =>
+    buckets.map((bucket) => ({ when: stamp.format(new Date(bucket.start)), value: of(bucket) }));
   const [approved, all] = [sum((bucket) => bucket.approved), sum(answered)];
   return (
     <div className="charts">
-      <Chart name="Volume" note={`${count(approved, 'checkout')}, before refunds`} total={sum(({ volume }) => volume)} points={points(({ volume }) => volume || null)} format={(amount) => formatMoney(amount, currency)} />
-      <Chart name="Approval rate" note={`${(all - approved).toLocaleString()} declined`} total={ratio(approved, all)} points={points((bucket) => ratio(bucket.approved, answered(bucket)))} format={percent} top={1} />
-      <Chart name="Latency" note="Mean time to an answer" total={ratio(sum((bucket) => (bucket.meanLatencyMs ?? 0) * answered(bucket)), all)} points={points(({ meanLatencyMs }) => meanLatencyMs)} format={formatDuration} />
+      <Chart
+        name="Volume"
+        note={`${count(approved, 'checkout')}, before refunds`}
+        total={sum(({ volume }) => volume)}
+        points={points(({ volume }) => volume || null)}
+        format={(amount) => formatMoney(amount, currency)}
+      />
+      <Chart
+        name="Approval rate"
+        note={`${(all - approved).toLocaleString()} declined`}
+        total={ratio(approved, all)}
+        points={points((bucket) => ratio(bucket.approved, answered(bucket)))}
+        format={percent}
+        top={1}
+      />
+      <Chart
+        name="Latency"
+        note="Mean time to an answer"
+        total={ratio(
+          sum((bucket) => (bucket.meanLatencyMs ?? 0) * answered(bucket)),
+          all,
+        )}
+        points={points(({ meanLatencyMs }) => meanLatencyMs)}
+        format={formatDuration}
+      />
     </div>
   );
 }
@@ -50,7 +73,12 @@ export function Overview() {
   const picker = (
     <div className="segments" role="group" aria-label="Period">
       {periods.map((each) => (
-        <button key={each} className="button small" aria-pressed={each === period} onClick={() => setSearch({ period: each })}>
+        <button
+          key={each}
+          className="button small"
+          aria-pressed={each === period}
+          onClick={() => setSearch({ period: each })}
+        >
           {PERIODS[each].name}
         </button>
       ))}
@@ -64,7 +92,12 @@ export function Overview() {
         <Loaded query={latest}>
           {({ data }) =>
             data.length > 0 ? (
-              <Table name="Latest checkouts" rows={data} columns={CHECKOUT_COLUMNS} linkOf={({ id }) => pathOf('checkouts', id)} />
+              <Table
+                name="Latest checkouts"
+                rows={data}
+                columns={CHECKOUT_COLUMNS}
+                linkOf={({ id }) => pathOf('checkouts', id)}
+              />
             ) : (
               <div className="panel">
                 <Empty title="No checkouts yet">They appear here as they happen.</Empty>

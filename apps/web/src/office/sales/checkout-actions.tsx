@@ -6,7 +6,8 @@ import { useApi } from '../kit/scope';
 import { tenderName } from './checkouts';
 import { refundOutcome } from './refunds';
 
-const refundableOf = ({ amountCaptured, amountRefunded }: { amountCaptured: number; amountRefunded: number }) => amountCaptured - amountRefunded;
+const refundableOf = ({ amountCaptured, amountRefunded }: { amountCaptured: number; amountRefunded: number }) =>
+  amountCaptured - amountRefunded;
 
 export const statusOutcome = ({ status }: { status: string }) => <p>Its status is now {inWords(status)}.</p>;
 
@@ -22,7 +23,8 @@ export function CheckoutActions({ checkout }: { checkout: Schemas['Checkout'] })
   const path = { id };
   const refundable = refundableOf(checkout);
   const choices = tenders.map(
-    (tender, index) => [String(index), `${tenderName(tender)}, up to ${formatMoney(refundableOf(tender), currency)}`] as const,
+    (tender, index) =>
+      [String(index), `${tenderName(tender)}, up to ${formatMoney(refundableOf(tender), currency)}`] as const,
   );
   return (
     <>
@@ -34,8 +36,21 @@ export function CheckoutActions({ checkout }: { checkout: Schemas['Checkout'] })
         run={(entries, once) => api.post('/v1/checkouts/{id}/refunds', { path, body: refundOf(entries), ...once })}
         outcome={refundOutcome}
       >
-        <MoneyField name="amount" label="Amount" required initial={refundable} max={amount} hint={`${formatMoney(refundable, currency)} can still be refunded.`} />
-        {choices.length > 1 && <ChoiceField name="tender" label="Give back to" options={[['', 'Gift cards first, then the rest'], ...choices]} />}
+        <MoneyField
+          name="amount"
+          label="Amount"
+          required
+          initial={refundable}
+          max={amount}
+          hint={`${formatMoney(refundable, currency)} can still be refunded.`}
+        />
+        {choices.length > 1 && (
+          <ChoiceField
+            name="tender"
+            label="Give back to"
+            options={[['', 'Gift cards first, then the rest'], ...choices]}
+          />
+        )}
         <TextField name="reason" label="Reason" />
         <TextField name="reference" label="Return number" hint="Each number is refunded once, whoever enters it." />
       </Action>
@@ -44,7 +59,9 @@ export function CheckoutActions({ checkout }: { checkout: Schemas['Checkout'] })
         look="primary"
         needs="sell"
         when={status === 'authorized'}
-        run={(entries, once) => api.post('/v1/checkouts/{id}/capture', { path, body: { amount: entries.money('amount') }, ...once })}
+        run={(entries, once) =>
+          api.post('/v1/checkouts/{id}/capture', { path, body: { amount: entries.money('amount') }, ...once })
+        }
         outcome={statusOutcome}
       >
         <MoneyField name="amount" label="Amount" required initial={amount} max={amount} hint="The rest is freed." />

@@ -16,7 +16,8 @@ import { REFUND_COLUMNS } from './refunds';
 function Changes({ id }: { id: string }) {
   const timeline = useGet('/v1/checkouts/{id}/timeline', { path: { id } });
   const isAsked = (event: Schemas['TimelineEvent'], index: number, events: Schemas['TimelineEvent'][]) =>
-    event.cause.includes(' /v1/') && !events.slice(0, index).some(({ traceId, cause }) => traceId === event.traceId && cause === event.cause);
+    event.cause.includes(' /v1/') &&
+    !events.slice(0, index).some(({ traceId, cause }) => traceId === event.traceId && cause === event.cause);
   return (
     <Loaded query={timeline}>
       {({ data }) => (
@@ -40,7 +41,8 @@ function Tender({ tender }: { tender: Schemas['CheckoutTender'] }) {
   const href = giftCardId ? pathOf('gift-cards', giftCardId) : paymentId && pathOf('payments', paymentId);
   return (
     <>
-      {href ? <Link href={href}>{tenderName(tender)}</Link> : tenderName(tender)} {offline && <span className="badge warn">Approved offline</span>}
+      {href ? <Link href={href}>{tenderName(tender)}</Link> : tenderName(tender)}{' '}
+      {offline && <span className="badge warn">Approved offline</span>}
       {failureCode && <span className="badge bad">{label(failureCode)}</span>}
     </>
   );
@@ -66,9 +68,18 @@ export function Checkout({ id }: { id: string }) {
           }
         >
           {checkout.status === 'failed' && (
-            <p className="notice">{checkout.failureDetail ?? `${label(checkout.failureCode ?? 'failed')}.`} Nothing was kept.</p>
+            <p className="notice">
+              {checkout.failureDetail ?? `${label(checkout.failureCode ?? 'failed')}.`} Nothing was kept.
+            </p>
           )}
-          <Facts kind="figures" of={{ Total: <Money amount={checkout.amount} />, Captured: <Money amount={checkout.amountCaptured} />, Refunded: <Money amount={checkout.amountRefunded} /> }} />
+          <Facts
+            kind="figures"
+            of={{
+              Total: <Money amount={checkout.amount} />,
+              Captured: <Money amount={checkout.amountCaptured} />,
+              Refunded: <Money amount={checkout.amountRefunded} />,
+            }}
+          />
           <Section title="Tenders">
             <Table
               name="Tenders"
@@ -76,19 +87,35 @@ export function Checkout({ id }: { id: string }) {
               columns={[
                 { name: 'Tender', cell: (tender) => <Tender tender={tender} /> },
                 AMOUNT,
-                { name: 'Captured', isEnd: true, isExtra: true, cell: (tender) => <Money amount={tender.amountCaptured} /> },
+                {
+                  name: 'Captured',
+                  isEnd: true,
+                  isExtra: true,
+                  cell: (tender) => <Money amount={tender.amountCaptured} />,
+                },
                 { name: 'Refunded', isEnd: true, cell: (tender) => <Money amount={tender.amountRefunded} /> },
               ]}
             />
           </Section>
           {!!checkout.issuedGiftCards?.length && (
             <Section title="Gift cards sold">
-              <Table name="Gift cards sold" rows={checkout.issuedGiftCards} columns={[{ name: 'Card', cell: ({ last4 }) => `Gift card ${last4}` }, AMOUNT]} linkOf={(card) => pathOf('gift-cards', card.id)} />
+              <Table
+                name="Gift cards sold"
+                rows={checkout.issuedGiftCards}
+                columns={[{ name: 'Card', cell: ({ last4 }) => `Gift card ${last4}` }, AMOUNT]}
+                linkOf={(card) => pathOf('gift-cards', card.id)}
+              />
             </Section>
           )}
           {checkout.amountCaptured > 0 && (
             <Section title="Refunds">
-              <List name="Refunds" route="/v1/checkouts/{id}/refunds" id={id} columns={REFUND_COLUMNS} empty={['No refunds']} />
+              <List
+                name="Refunds"
+                route="/v1/checkouts/{id}/refunds"
+                id={id}
+                columns={REFUND_COLUMNS}
+                empty={['No refunds']}
+              />
             </Section>
           )}
           <Section title="Changes">

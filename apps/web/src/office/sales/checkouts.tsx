@@ -39,7 +39,11 @@ export function Checkouts() {
           { name: 'reference', label: 'Order reference' },
           { name: 'last4', label: 'Last four' },
           { name: 'amount', label: 'Amount', kind: 'money' },
-          { name: 'status', label: 'Status', options: ['completed', 'failed', 'authorized', 'processing', 'requires_action', 'canceled'] },
+          {
+            name: 'status',
+            label: 'Status',
+            options: ['completed', 'failed', 'authorized', 'processing', 'requires_action', 'canceled'],
+          },
           ...DATES,
         ]}
         columns={CHECKOUT_COLUMNS}

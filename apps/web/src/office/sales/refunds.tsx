@@ -31,9 +31,14 @@ export const REFUND_COLUMNS: readonly Column<Refund>[] = [
 export function refundOutcome({ status, amount, currency, failureCode = 'no reason given' }: Refund) {
   const money = formatMoney(amount, currency);
   if (status === 'succeeded') return <p>{money} was refunded.</p>;
-  if (status === 'pending') return <p>The refund of {money} is waiting for the bank. It will finish by itself, so do not make it again.</p>;
+  if (status === 'pending')
+    return <p>The refund of {money} is waiting for the bank. It will finish by itself, so do not make it again.</p>;
   const what = status === 'failed' ? 'Nothing was refunded' : `Only part of ${money} was refunded`;
-  return <p className="notice">{what}: {inWords(failureCode)}.</p>;
+  return (
+    <p className="notice">
+      {what}: {inWords(failureCode)}.
+    </p>
+  );
 }
 
 export function Refunds() {
@@ -43,7 +48,10 @@ export function Refunds() {
       <List
         name="Refunds"
         route="/v1/refunds"
-        filters={[{ name: 'status', label: 'Status', options: ['succeeded', 'pending', 'failed', 'partially_failed'] }, ...DATES]}
+        filters={[
+          { name: 'status', label: 'Status', options: ['succeeded', 'pending', 'failed', 'partially_failed'] },
+          ...DATES,
+        ]}
         columns={REFUND_COLUMNS}
         linkOf={({ checkoutId }) => pathOf('checkouts', checkoutId)}
         empty={['No refunds yet', 'Open a checkout to refund it.']}

@@ -18,7 +18,15 @@ const ROLES = [
 function Revoke({ id: keyId, storeId: id, name, revokedAt }: Schemas['ApiKey']) {
   const [api, session] = [useApi(), useSession()];
   return (
-    <Action name="Revoke" title={`Revoke ${name}`} look="danger" isSmall needs="own" when={!revokedAt} run={(_entries, once) => api.delete('/v1/stores/{id}/keys/{keyId}', { path: { id, keyId }, ...once })}>
+    <Action
+      name="Revoke"
+      title={`Revoke ${name}`}
+      look="danger"
+      isSmall
+      needs="own"
+      when={!revokedAt}
+      run={(_entries, once) => api.delete('/v1/stores/{id}/keys/{keyId}', { path: { id, keyId }, ...once })}
+    >
       <p>It stops working at once, and whoever signed in with it is signed out. This cannot be undone.</p>
       {session.keyId === keyId && <p className="notice">You are signed in with this key.</p>}
     </Action>
@@ -33,10 +41,21 @@ export function Keys() {
       confirm="Issue"
       look="primary"
       needs="own"
-      run={(entries, once) => api.post('/v1/stores/{id}/keys', { path: { id }, body: { name: entries.text('name'), role: entries.text<Schemas['IssueKey']['role']>('role')! }, ...once })}
+      run={(entries, once) =>
+        api.post('/v1/stores/{id}/keys', {
+          path: { id },
+          body: { name: entries.text('name'), role: entries.text<Schemas['IssueKey']['role']>('role')! },
+          ...once,
+        })
+      }
       outcome={({ apiKey }) => <Secret name="New key" value={apiKey} />}
     >
-      <TextField name="name" label="Name" required hint="Who or what holds it. It is shown beside each change that it makes." />
+      <TextField
+        name="name"
+        label="Name"
+        required
+        hint="Who or what holds it. It is shown beside each change that it makes."
+      />
       <ChoiceField name="role" label="Role" options={ROLES} />
     </Action>
   );
@@ -47,8 +66,30 @@ export function Keys() {
         route="/v1/stores/{id}/keys"
         id={id}
         columns={[
-          { name: 'Name', cell: ({ name, role, last4 }) => <>{name}<small>{label(role)}, ends in <code>{last4}</code></small></> },
-          { name: 'Status', cell: ({ revokedAt, revokedBy }) => <><Status of={revokedAt ? 'revoked' : 'active'} />{revokedBy && <small>by <KeyName id={revokedBy} /></small>}</> },
+          {
+            name: 'Name',
+            cell: ({ name, role, last4 }) => (
+              <>
+                {name}
+                <small>
+                  {label(role)}, ends in <code>{last4}</code>
+                </small>
+              </>
+            ),
+          },
+          {
+            name: 'Status',
+            cell: ({ revokedAt, revokedBy }) => (
+              <>
+                <Status of={revokedAt ? 'revoked' : 'active'} />
+                {revokedBy && (
+                  <small>
+                    by <KeyName id={revokedBy} />
+                  </small>
+                )}
+              </>
+            ),
+          },
           CREATED_BY,
           CREATED,
           { name: '', isEnd: true, cell: (key) => <Revoke {...key} /> },

@@ -6,7 +6,11 @@ import { Page } from '../kit/page';
 import { officePath, useApi } from '../kit/scope';
 import { Secret } from '../kit/values';
 
-const storeOf = (entries: Entries) => ({ name: entries.text('name')!, currency: entries.text('currency')!, timeZone: entries.text('timeZone') });
+const storeOf = (entries: Entries) => ({
+  name: entries.text('name')!,
+  currency: entries.text('currency')!,
+  timeZone: entries.text('timeZone'),
+});
 
 export function Stores() {
   const api = useApi();
@@ -17,11 +21,26 @@ export function Stores() {
       look="primary"
       needs="admin"
       run={(entries, once) => api.post('/v1/stores', { body: storeOf(entries), ...once })}
-      outcome={({ apiKey }) => <><p>Its first key has the role owner:</p><Secret name="New key" value={apiKey} /></>}
+      outcome={({ apiKey }) => (
+        <>
+          <p>Its first key has the role owner:</p>
+          <Secret name="New key" value={apiKey} />
+        </>
+      )}
     >
       <TextField name="name" label="Name" required />
-      <TextField name="currency" label="Currency" required maxLength={3} hint="Such as USD. It cannot be changed later." />
-      <TextField name="timeZone" label="Time zone" defaultValue={new Intl.DateTimeFormat().resolvedOptions().timeZone} />
+      <TextField
+        name="currency"
+        label="Currency"
+        required
+        maxLength={3}
+        hint="Such as USD. It cannot be changed later."
+      />
+      <TextField
+        name="timeZone"
+        label="Time zone"
+        defaultValue={new Intl.DateTimeFormat().resolvedOptions().timeZone}
+      />
     </Action>
   );
   return (
@@ -33,7 +52,11 @@ export function Stores() {
           { name: 'Name', cell: ({ name }) => name },
           { name: 'Currency', cell: ({ currency }) => currency },
           { name: 'Time zone', isExtra: true, cell: ({ timeZone }) => timeZone },
-          { name: 'Processor', isExtra: true, cell: ({ processor }) => (processor === 'bank' ? 'Simulated bank' : 'Stripe') },
+          {
+            name: 'Processor',
+            isExtra: true,
+            cell: ({ processor }) => (processor === 'bank' ? 'Simulated bank' : 'Stripe'),
+          },
           { name: 'Offline approval', isExtra: true, cell: ({ offline }) => (offline ? 'On' : 'Off') },
           CREATED,
         ]}
