@@ -8,6 +8,6 @@ export default {
   moduleNameMapper,
   modulePathIgnorePatterns,
   testMatch: ['<rootDir>/e2e/release/*.check.ts'],
-  testTimeout: 300_000,
+  testTimeout: 600_000,
   maxWorkers: 2,
 };

@@ -80,7 +80,10 @@ class Scratch {
 }
 
 const known = readdirSync('guards').flatMap((file) => (file.endsWith('.json') ? [file.slice(0, -5)] : []));
-const { positionals: asked } = parseArgs({ allowPositionals: true });
+const { positionals: asked, values } = parseArgs({
+  allowPositionals: true,
+  options: { 'skip-slow': { type: 'boolean' } },
+});
 const unknown = asked.find((name) => !known.includes(name));
 if (unknown) {
   console.error(`There is no guard ${unknown}. There are: ${known.join(', ')}.`);
@@ -95,6 +98,10 @@ async function work() {
   const scratch = new Scratch();
   for (let name; (name = waiting.shift());) {
     const guard = JSON.parse(readFileSync(`guards/${name}.json`, 'utf8'));
+    if (guard.slow && values['skip-slow']) {
+      console.log(`skipped ${name}`);
+      continue;
+    }
     const startedAtMs = Date.now();
     try {
       await scratch.prove(guard);

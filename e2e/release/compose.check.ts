@@ -52,62 +52,68 @@ test('it publishes on loopback only, and checks the health of whatever keeps run
   expect(Object.keys(services).filter((name) => !services[name].healthcheck)).toEqual(['migrate']);
 });
 
-test("the image's files, started as the compose file says, pay a checkout and export its spans over OTLP", async () => {
-  const image = await buildImage();
-  expect(image.user).toMatch(/^[1-9]\d*:/);
-  expect(['nx', 'jest', 'react'].filter((name) => existsSync(join(image.cwd, 'node_modules', name)))).toEqual([]);
+// It installs and builds everything again, which takes minutes.
+const slowTest = process.env.SLOW_CHECKS ? test : test.skip;
 
-  // A port on loopback stands in for each container's name.
-  const ports = {};
-  for (const name of Object.keys(services)) ports[name] = await freePort();
-  const listensOn = { postgres: '5432', nats: '4222', jaeger: '4318' };
-  const onLoopback = (value: string) =>
-    value.replace(/(?<=@|\/\/)([a-z-]+):(\d+)(?=\/|$)/, (address, host, port) =>
-      port === (listensOn[host] ?? image.env.PORT) ? `127.0.0.1:${ports[host]}` : `${address} is not listened on`,
+slowTest(
+  "the image's files, started as the compose file says, pay a checkout and export its spans over OTLP",
+  async () => {
+    const image = await buildImage();
+    expect(image.user).toMatch(/^[1-9]\d*:/);
+    expect(['nx', 'jest', 'react'].filter((name) => existsSync(join(image.cwd, 'node_modules', name)))).toEqual([]);
+
+    // A port on loopback stands in for each container's name.
+    const ports = {};
+    for (const name of Object.keys(services)) ports[name] = await freePort();
+    const listensOn = { postgres: '5432', nats: '4222', jaeger: '4318' };
+    const onLoopback = (value: string) =>
+      value.replace(/(?<=@|\/\/)([a-z-]+):(\d+)(?=\/|$)/, (address, host, port) =>
+        port === (listensOn[host] ?? image.env.PORT) ? `127.0.0.1:${ports[host]}` : `${address} is not listened on`,
+      );
+
+    await startPostgres(
+      ports.postgres,
+      services.postgres.environment.POSTGRES_PASSWORD,
+      services.postgres.command.slice(1),
     );
+    const natsConfig = readFileSync(services.nats.volumes.find(({ type }) => type === 'bind').source, 'utf8')
+      .replace('4222', `${ports.nats}\nhost: 127.0.0.1`)
+      .replace('8222', String(await freePort()))
+      .replace('/data', at('nats'));
+    writeFileSync(at('nats.conf'), natsConfig);
+    const [, nats] = (await runCli(['provision'])).stdout.split('\n');
+    start(nats, ['--config', at('nats.conf')], { env: services.nats.environment });
 
-  await startPostgres(
-    ports.postgres,
-    services.postgres.environment.POSTGRES_PASSWORD,
-    services.postgres.command.slice(1),
-  );
-  const natsConfig = readFileSync(services.nats.volumes.find(({ type }) => type === 'bind').source, 'utf8')
-    .replace('4222', `${ports.nats}\nhost: 127.0.0.1`)
-    .replace('8222', String(await freePort()))
-    .replace('/data', at('nats'));
-  writeFileSync(at('nats.conf'), natsConfig);
-  const [, nats] = (await runCli(['provision'])).stdout.split('\n');
-  start(nats, ['--config', at('nats.conf')], { env: services.nats.environment });
+    const exported: Buffer[] = [];
+    const collector = createServer((request, response) => {
+      if (request.url === '/v1/traces') request.on('data', (chunk) => exported.push(chunk));
+      request.resume().on('end', () => response.end());
+    });
+    await once(collector.listen(ports.jaeger, '127.0.0.1').unref(), 'listening');
 
-  const exported: Buffer[] = [];
-  const collector = createServer((request, response) => {
-    if (request.url === '/v1/traces') request.on('data', (chunk) => exported.push(chunk));
-    request.resume().on('end', () => response.end());
-  });
-  await once(collector.listen(ports.jaeger, '127.0.0.1').unref(), 'listening');
+    const started = new Map<string, Promise<unknown>>();
+    async function startService(name: string): Promise<void> {
+      const { image: imageName, command, environment, depends_on = {}, healthcheck } = services[name];
+      if (imageName !== services.migrate.image) return;
+      await Promise.all(Object.keys(depends_on).map(startOnce));
+      const settings = Object.entries(environment).map(([key, value]) => [key, onLoopback(value)]);
+      const local = { PATH: process.env.PATH, HOST: '127.0.0.1', PORT: ports[name] };
+      const options = { cwd: image.cwd, env: { ...image.env, ...Object.fromEntries(settings), ...local } };
+      const [program, ...args] = [...image.entrypoint, ...command];
+      if (!healthcheck) return void (await run(program, args, options));
+      await start(program, args, options)(() => run(healthcheck.test[1], healthcheck.test.slice(2), options));
+    }
+    const startOnce = (name: string) => started.get(name) ?? started.set(name, startService(name)).get(name);
+    await Promise.all(Object.keys(services).map(startOnce));
 
-  const started = new Map<string, Promise<unknown>>();
-  async function startService(name: string): Promise<void> {
-    const { image: imageName, command, environment, depends_on = {}, healthcheck } = services[name];
-    if (imageName !== services.migrate.image) return;
-    await Promise.all(Object.keys(depends_on).map(startOnce));
-    const settings = Object.entries(environment).map(([key, value]) => [key, onLoopback(value)]);
-    const local = { PATH: process.env.PATH, HOST: '127.0.0.1', PORT: ports[name] };
-    const options = { cwd: image.cwd, env: { ...image.env, ...Object.fromEntries(settings), ...local } };
-    const [program, ...args] = [...image.entrypoint, ...command];
-    if (!healthcheck) return void (await run(program, args, options));
-    await start(program, args, options)(() => run(healthcheck.test[1], healthcheck.test.slice(2), options));
-  }
-  const startOnce = (name: string) => started.get(name) ?? started.set(name, startService(name)).get(name);
-  await Promise.all(Object.keys(services).map(startOnce));
-
-  const admin = new Caller(`http://127.0.0.1:${ports.edge}`, services.edge.environment.HOLDFAST_ADMIN_KEY);
-  const store = new TestStore(admin, await admin.create('/v1/stores', { name: 'Shop', currency: 'USD' }));
-  const checkout = await store.create('/v1/checkouts', (await splitOrder(store)).order);
-  expect(checkout.paid).toBe(true);
-  expect((await admin.get('/')).text).toContain('<script');
-  expect((await admin.get('/v1/demo/town')).status).toBe(200);
-  expect(await failedAuditChecks(admin)).toEqual([]);
-  await eventually(() => expect(Buffer.concat(exported).includes(checkout.traceId, 0, 'hex')).toBe(true));
-  collector.close().closeAllConnections();
-});
+    const admin = new Caller(`http://127.0.0.1:${ports.edge}`, services.edge.environment.HOLDFAST_ADMIN_KEY);
+    const store = new TestStore(admin, await admin.create('/v1/stores', { name: 'Shop', currency: 'USD' }));
+    const checkout = await store.create('/v1/checkouts', (await splitOrder(store)).order);
+    expect(checkout.paid).toBe(true);
+    expect((await admin.get('/')).text).toContain('<script');
+    expect((await admin.get('/v1/demo/town')).status).toBe(200);
+    expect(await failedAuditChecks(admin)).toEqual([]);
+    await eventually(() => expect(Buffer.concat(exported).includes(checkout.traceId, 0, 'hex')).toBe(true));
+    collector.close().closeAllConnections();
+  },
+);

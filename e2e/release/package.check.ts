@@ -44,7 +44,7 @@ async function pack(): Promise<string> {
 test.each([
   ['a tarball', pack],
   // npm installs and builds everything twice for this, which takes minutes.
-  ...(process.env.CHECK_GIT_INSTALL ? [['a git URL', async () => `git+file://${source}`]] : []),
+  ...(process.env.SLOW_CHECKS ? [['a git URL', async () => `git+file://${source}`]] : []),
 ])('installed from %s, it serves the demo and its SDK has types in ESM and CommonJS', async (name, specifier) => {
   const cwd = at(name.replaceAll(' ', '-'));
   mkdirSync(cwd);
