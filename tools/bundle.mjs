@@ -1,8 +1,9 @@
 // Bundles each given project's src/main.ts into dist/. swc compiles, because esbuild alone drops decorator metadata.
 // keepNames is off, since it would redefine the name of every closure that a request makes.
-import { transformFile } from '@swc/core';
+import { transform } from '@swc/core';
 import { build } from 'esbuild';
 import { readFileSync } from 'node:fs';
+import { withoutLeadingSpreads } from './leading-spreads.mjs';
 
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
 
@@ -23,7 +24,10 @@ await build({
     {
       name: 'swc',
       setup(bundler) {
-        bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({ contents: (await transformFile(path)).code }));
+        bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+          const { code } = await transform(withoutLeadingSpreads(readFileSync(path, 'utf8')), { filename: path });
+          return { contents: code };
+        });
       },
     },
   ],
