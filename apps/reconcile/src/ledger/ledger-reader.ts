@@ -66,7 +66,8 @@ export class LedgerReader {
     const filters = ['store_id = $1', 'created_at BETWEEN $2 AND $3'];
     if (beforeId !== undefined) filters.push(`(created_at < $3 OR id < ${bind(beforeId)})`);
     if (account) filters.push(`${bind(account)} = ANY(accounts)`);
-    const newest = `ORDER BY "createdAt" DESC, id DESC LIMIT $4`;
+    // A limit that it cannot see makes the planner walk the index, even while its statistics lag behind a burst.
+    const newest = `ORDER BY "createdAt" DESC, id DESC LIMIT (SELECT $4::bigint)`;
 
     const keys: string[] = [];
     if (settlementReference) keys.push(`settlement_reference = ${bind(settlementReference)}`);

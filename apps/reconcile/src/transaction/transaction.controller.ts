@@ -27,13 +27,14 @@ export class TransactionController {
     const [, date, number] = /^(\d{4}-\d\d-\d\d) (\d{1,15})$/.exec(before ?? '') ?? [];
     if (before !== undefined && !isDate(date ?? ''))
       throw Problem.invalid('cursor', 'must be the nextCursor of an earlier page');
-    // `number + 0` keeps the planner on the index that has the list's order.
+    // `number + 0` and a limit that it cannot see keep the planner on the index that has the list's order,
+    // even just after an import, when its statistics say that the account is nearly empty.
     const rows = await this.transactions.select(
       account.id,
       `NOT is_removed AND number + 0 <= $2 AND ($3::date IS NULL OR (date, number) < ($3, $4))
        AND ($5::date IS NULL OR date >= $5) AND ($6::date IS NULL OR date <= $6) AND ($7::boolean IS NULL OR pending = $7)
        AND ($8::text IS NULL OR kind = $8) AND ($9::text IS NULL OR reference = $9) AND ($10::text IS NULL OR payout_id = $10)
-       ORDER BY date DESC, number DESC LIMIT $11`,
+       ORDER BY date DESC, number DESC LIMIT (SELECT $11::int)`,
       ...[account.published, date, number, from, to, pending, kind, reference, payoutId, fetch],
     );
     return pageOf(
