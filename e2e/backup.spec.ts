@@ -23,7 +23,8 @@ afterAll(async () => {
 
 describe('data stored in the first format', () => {
   async function expectAsStored(): Promise<void> {
-    expect(await failedAuditChecks(stack.admin)).toEqual([]);
+    // Jobs that came due while the data lay stored are overdue until the workers have reached them.
+    await eventually(async () => expect(await failedAuditChecks(stack.admin)).toEqual([]));
     for (const [path, body] of Object.entries(expected.answers))
       expect((await stack.caller(expected.apiKey).get(path)).body).toMatchObject(body as object);
   }

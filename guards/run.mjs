@@ -13,7 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { provideTestPrograms, setUp } from '../tools/set-up.mjs';
+import { JEST, provideTestPrograms, setUp } from '../tools/set-up.mjs';
 
 const WORKERS = 2;
 const APPS = readdirSync('apps').flatMap((app) => (existsSync(`apps/${app}/src/main.ts`) ? [`apps/${app}`] : []));
@@ -46,16 +46,7 @@ class Scratch {
     const report = join(this.folder, 'report.json');
     const title = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
     rmSync(report, { force: true });
-    await this.node(
-      'node_modules/jest/bin/jest.js',
-      '-i',
-      '--json',
-      `--outputFile=${report}`,
-      '-t',
-      title,
-      '--runTestsByPath',
-      file,
-    );
+    await this.node(...JEST, '-i', '--json', `--outputFile=${report}`, '-t', title, '--runTestsByPath', file);
     const [result] = JSON.parse(readFileSync(report, 'utf8')).testResults;
     const ran = result?.assertionResults.filter(({ status }) => status === 'passed' || status === 'failed') ?? [];
     if (ran.length === 0) throw new Error(`no test named "${name}" ran\n${result?.message ?? ''}`);

@@ -1,9 +1,8 @@
 // Bundles each given project's src/main.ts into dist/. swc compiles, because esbuild alone drops decorator metadata.
 // keepNames is off, since it would redefine the name of every closure that a request makes.
-import { transform } from '@swc/core';
+import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { readFileSync } from 'node:fs';
-import { withoutLeadingSpreads } from './leading-spreads.mjs';
 
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
 
@@ -12,7 +11,7 @@ await build({
   outdir: 'dist',
   bundle: true,
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   packages: 'external',
   alias: {
     ...Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [name, file])),
@@ -24,10 +23,7 @@ await build({
     {
       name: 'swc',
       setup(bundler) {
-        bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
-          const { code } = await transform(withoutLeadingSpreads(readFileSync(path, 'utf8')), { filename: path });
-          return { contents: code };
-        });
+        bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({ contents: (await transformFile(path)).code }));
       },
     },
   ],

@@ -22,7 +22,7 @@ for (const library of libraries) {
     outfile: `${OUT}/${library}.js`,
     bundle: true,
     platform: 'node',
-    target: 'node20',
+    target: 'node26',
     packages: 'external',
     alias,
     logLevel: 'warning',

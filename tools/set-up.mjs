@@ -6,6 +6,13 @@ import { delimiter } from 'node:path';
 
 Object.assign(process.env, { DO_NOT_TRACK: '1', SCARF_ANALYTICS: 'false' });
 
+/** Node's arguments for Jest, which needs the first flag to load packages that ship only as ES modules. */
+export const JEST = [
+  '--experimental-vm-modules',
+  '--disable-warning=ExperimentalWarning',
+  'node_modules/jest/bin/jest.js',
+];
+
 /** Runs a program and gives its output, which is shown only if it fails. */
 export function step(label, command, args) {
   process.stderr.write(`${label}…\n`);

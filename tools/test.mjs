@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { provideTestPrograms, setUp } from './set-up.mjs';
+import { JEST, provideTestPrograms, setUp } from './set-up.mjs';
 
 setUp();
 provideTestPrograms();
-const jest = spawnSync(process.execPath, ['node_modules/jest/bin/jest.js', ...process.argv.slice(2)], {
+const jest = spawnSync(process.execPath, [...JEST, ...process.argv.slice(2)], {
   stdio: 'inherit',
 });
 process.exitCode = jest.status ?? 1;

@@ -42,11 +42,10 @@ function post(pool: Pool, { headers, body }: ReturnType<Contestant['requestOf']>
     pool.dispatch(
       { path: '/v1/checkouts', method: 'POST', headers: allHeaders, body },
       {
-        onConnect: () => undefined,
-        onHeaders: () => true,
-        onData: (chunk) => ((text += chunk.toString()), true),
-        onComplete: () => (text.includes('"status":"completed"') ? resolve() : reject(new Error(text))),
-        onError: reject,
+        onRequestStart: () => undefined,
+        onResponseData: (_controller, chunk) => (text += chunk.toString()),
+        onResponseEnd: () => (text.includes('"status":"completed"') ? resolve() : reject(new Error(text))),
+        onResponseError: (_controller, error) => reject(error),
       },
     );
   });

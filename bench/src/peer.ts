@@ -2,7 +2,7 @@ import { startStack } from '@holdfast/testing';
 import { deepEqual } from 'node:assert/strict';
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from 'pg';
@@ -16,32 +16,19 @@ const HOME = join(process.env.HOLDFAST_CACHE_DIR ?? join(homedir(), '.cache', 'h
 const PORT = 22080;
 const QUIET = { DO_NOT_TRACK: '1', SCARF_ANALYTICS: 'false', RESTATE_DISABLE_TELEMETRY: 'true' };
 
-/** Installs the peers outside the project, and gives a Node that they run on: Restate's SDK needs 22 or later. */
-function install(): string {
-  const run = (program: string, ...args: string[]) =>
-    execFileSync(program, args, {
-      cwd: HOME,
-      env: { ...process.env, ...QUIET },
-      stdio: ['ignore', 'ignore', 'inherit'],
-    });
+/** The peers are installed outside the project. */
+function install(): void {
   cpSync('bench/peers', HOME, { recursive: true });
-  run('npm', 'install', '--no-audit', '--no-fund', '--ignore-scripts', '--loglevel=error');
-  if (parseInt(process.versions.node) >= 22) return process.execPath;
-  const node = join(HOME, 'node', 'bin', 'node');
-  try {
-    if (!existsSync(node))
-      run('micromamba', 'create', '-qy', '-p', join(HOME, 'node'), '-c', 'conda-forge', 'nodejs=24');
-  } catch (cause) {
-    throw new Error('The peers need Node 22 or later, or micromamba to fetch it. --peers none leaves them out.', {
-      cause,
-    });
-  }
-  return node;
+  execFileSync('npm', ['install', '--no-audit', '--no-fund', '--ignore-scripts', '--loglevel=error'], {
+    cwd: HOME,
+    env: { ...process.env, ...QUIET },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
 }
 
 /** A peer gets the same PostgreSQL as Holdfast does: that of a `holdfast up` whose other processes are paused. */
 export async function startPeer(name: string): Promise<Contestant> {
-  const execPath = install();
+  install();
   const stack = await startStack();
   const { processes, databases } = stack.info();
   await stack.sql('checkout', 'CREATE DATABASE peer');
@@ -62,7 +49,6 @@ export async function startPeer(name: string): Promise<Contestant> {
   const settings = { DATABASE_URL: databaseUrl, DATA_DIR: stack.dataDir, PORT: `${PORT}`, POOL: `${PEER_POOLS[name]}` };
   const child = fork(`${name}.mjs`, {
     cwd: HOME,
-    execPath,
     execArgv: ['--max-semi-space-size=64'],
     env: { ...QUIET, ...settings, NODE_ENV: 'production', RESTATE_LOGGING: 'WARN' },
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],

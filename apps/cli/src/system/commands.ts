@@ -1,5 +1,6 @@
 import { SERVICES, type ServiceName } from '@holdfast/contracts';
 import { Argument, InvalidArgumentError, type Command } from 'commander';
+import { flushCompileCache } from 'node:module';
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { APPS, loadApp, loadService, type AppName } from './apps';
@@ -13,10 +14,12 @@ function wholeNumber(min: number, max: number): (text: string) => number {
   };
 }
 
-function serve(name: AppName): Promise<void> {
+async function serve(name: AppName): Promise<void> {
   // On a large machine V8 lets a heap grow to four times its live data between collections.
   setFlagsFromString('--heap-growing-percent=60');
-  return loadApp(name).start();
+  await loadApp(name).start();
+  // Node would write it at exit, which a crash never reaches.
+  flushCompileCache();
 }
 
 async function migrate(service: ServiceName | undefined): Promise<void> {

@@ -74,28 +74,24 @@ export class Upstream {
     const replica = this.next();
     const response = reply.raw;
     const method = request.method as Dispatcher.HttpMethod;
-    let hangUp: (error: Error) => void;
-    let resumeReading: () => void;
     replica.pool.dispatch(
       { path: request.url!, method, headers: endToEnd(request.rawHeaders), body, idempotent: true },
       {
-        onConnect: (abort) => (hangUp = abort),
-        onHeaders(status, headers, resume) {
-          if (status < 200) return true;
-          resumeReading = resume;
+        onRequestStart: () => undefined,
+        onResponseStart({ rawHeaders }, status) {
+          if (status < 200) return;
           reply.hijack();
-          response.writeHead(status, [...endToEnd(headers), 'x-content-type-options', 'nosniff']);
-          return true;
+          response.writeHead(status, [...endToEnd(rawHeaders as Buffer[]), 'x-content-type-options', 'nosniff']);
         },
-        onData(chunk) {
-          if (response.destroyed) return (hangUp(new Error('the caller left')), false);
-          if (response.write(chunk)) return true;
-          const goOn = () => (response.off('drain', goOn).off('close', goOn), resumeReading());
+        onResponseData(upstream, chunk) {
+          if (response.destroyed) return upstream.abort(new Error('the caller left'));
+          if (response.write(chunk)) return;
+          upstream.pause();
+          const goOn = () => (response.off('drain', goOn).off('close', goOn), upstream.resume());
           response.on('drain', goOn).on('close', goOn);
-          return false;
         },
-        onComplete: () => response.end(),
-        onError: (error: NodeJS.ErrnoException) => {
+        onResponseEnd: () => response.end(),
+        onResponseError: (_upstream, error: NodeJS.ErrnoException) => {
           if (response.headersSent || response.destroyed) return void response.destroy();
           replica.avoidUntilMs = Date.now() + AVOID_FAILED_MS;
           // Without a key, a request that may have arrived must not arrive twice.

@@ -43,7 +43,11 @@ export class Courier {
         (error: Error) => done(error, []),
       );
     };
-    this.agent = new Agent({ connect: { lookup: checkedLookup, timeout: timeoutMs }, autoSelectFamily: true });
+    this.agent = new Agent({
+      connect: { lookup: checkedLookup, timeout: timeoutMs },
+      autoSelectFamily: true,
+      allowH2: false,
+    });
   }
 
   async send({ url, webhookId, body, secrets }: Parcel): Promise<Outcome> {
@@ -57,7 +61,6 @@ export class Courier {
       const response = await request(url, {
         dispatcher: this.agent,
         method: 'POST',
-        maxRedirections: 0,
         signal,
         body: text,
         headers: {

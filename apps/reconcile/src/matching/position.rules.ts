@@ -1,4 +1,4 @@
-import { daysBetween, groupBy } from '../transaction/transaction.rules';
+import { daysBetween, groupByKnown } from '../transaction/transaction.rules';
 
 /**
  * What is compared with what. A payment: the ledger's captures and refunds with the processor's rows. A payout: the rows
@@ -110,7 +110,7 @@ export function matchByAmount(positions: readonly Position[]): { positions: Posi
     return isOneSided && amount !== 0 ? `${position.leg} ${amount}` : undefined;
   };
 
-  for (const group of groupBy(positions, keyOf).values()) {
+  for (const group of groupByKnown(positions, keyOf).values()) {
     for (const cluster of clustersOf(group)) {
       const [rows, open] = [cluster.filter(isLoose), cluster.filter((position) => !isLoose(position))];
       // Twins beside a single payment are that payment's duplicates.

@@ -1,7 +1,7 @@
 import type { DataSource } from 'typeorm';
 import type { AccountState } from '../account/account.rules';
 import { subjectOf } from '../break/break.rules';
-import { addDays, groupBy, parseTransactionId, transactionId } from '../transaction/transaction.rules';
+import { addDays, parseTransactionId, transactionId } from '../transaction/transaction.rules';
 import { isLoose, TOLERANCE_DAYS, type Item, type Leg, type Position } from './position.rules';
 
 const SETTLED_AMOUNT = `amounts[array_position(accounts, 'processor_receivable')]`;
@@ -66,12 +66,12 @@ export class Positions {
     const named = references.filter((reference) => !isLoose({ reference }));
     const loose = references.filter((reference) => isLoose({ reference }));
 
-    const expected = groupBy(await this.expected(leg, named), ({ key }) => key);
+    const expected = Map.groupBy(await this.expected(leg, named), ({ key }) => key);
     const rows = [
       ...(await this.actual(leg, named)),
       ...(await this.looseRows(leg, [...new Set([...loose, ...matched.keys()])])),
     ];
-    const actual = groupBy(rows, ({ id, key }) => (key === '' ? (matched.get(id) ?? id) : key));
+    const actual = Map.groupBy(rows, ({ id, key }) => (key === '' ? (matched.get(id) ?? id) : key));
     const positions = references.map((reference) => ({
       leg,
       reference,

@@ -1,6 +1,6 @@
 import {
   daysBetween,
-  groupBy,
+  groupByKnown,
   type BankRow,
   type StoredTransaction,
   type Transaction,
@@ -108,7 +108,7 @@ class Pairing {
 
   by(likeness: Likeness, isEligible: (old: StoredTransaction) => boolean = () => true): void {
     if (this.incoming.size === 0) return;
-    const waiting = groupBy(this.stored, (old) => (isEligible(old) ? likeness(old) : undefined));
+    const waiting = groupByKnown(this.stored, (old) => (isEligible(old) ? likeness(old) : undefined));
     if (waiting.size === 0) return;
     for (const group of waiting.values())
       group.sort((a, b) => Number(b.isRemoved ?? false) - Number(a.isRemoved ?? false) || b.number - a.number);
@@ -139,7 +139,8 @@ function pairStatementRows(pairing: Pairing, format: string): void {
   if (pairing.stored.size === 0) return;
   const repeated = new Set<string | undefined>([undefined]);
   for (const side of [pairing.rows, pairing.everyStored])
-    for (const [id, group] of groupBy<Row, string>(side, (row) => row.bankId)) if (group.length > 1) repeated.add(id);
+    for (const [id, group] of groupByKnown<Row, string>(side, (row) => row.bankId))
+      if (group.length > 1) repeated.add(id);
   const withId = (likeness: Likeness) => (row: Row) =>
     repeated.has(row.bankId) ? undefined : `${row.bankId} ${likeness(row)}`;
   const isPending = (old: StoredTransaction) => old.pending && isLive(old);
@@ -185,8 +186,8 @@ function forerunnersOf(added: readonly Row[], removed: readonly Transaction[]): 
   ];
   for (const likeness of likenesses) {
     if (pending.size === 0) break;
-    const posted = groupBy(added, (row) => (row.pending || links.has(row) ? undefined : likeness(row)));
-    for (const [key, [old, otherOld]] of groupBy(pending, likeness)) {
+    const posted = groupByKnown(added, (row) => (row.pending || links.has(row) ? undefined : likeness(row)));
+    for (const [key, [old, otherOld]] of groupByKnown(pending, likeness)) {
       const [row, otherRow] = posted.get(key) ?? [];
       if (!old || !row || otherOld || otherRow || Math.abs(daysBetween(old.date, row.date)) > PENDING_DAYS) continue;
       links.set(row, old.number);

@@ -51,23 +51,20 @@ export function daysBetween(from: string, to: string): number {
   return (Date.parse(to) - Date.parse(from)) / DAY_MS;
 }
 
-/** Node 20 has no Map.groupBy. Items without a key are left out. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key | undefined): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
+/** Items without a key are left out. */
+export function groupByKnown<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key | undefined,
+): Map<Key, Item[]> {
+  const groups = Map.groupBy(items, keyOf);
+  groups.delete(undefined);
+  return groups as Map<Key, Item[]>;
 }
 
 /** What a stretch of the change log comes to: each row at most once, so that the three lists may be applied in any order. */
 export function netChanges(changes: readonly TransactionChange[]): Record<TransactionChange['change'], Transaction[]> {
   const net = { added: [] as Transaction[], modified: [] as Transaction[], removed: [] as Transaction[] };
-  for (const history of groupBy(changes, ({ row }) => row.number).values()) {
+  for (const history of Map.groupBy(changes, ({ row }) => row.number).values()) {
     const { change, row } = history.at(-1)!;
     if (history[0]?.change !== 'added') net[change].push(row);
     else if (change !== 'removed') net.added.push(row);

@@ -1,3 +1,4 @@
+import { CACHE } from '@holdfast/programs';
 import { SERVICES } from '@holdfast/contracts';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -70,7 +71,14 @@ async function startSystem(supervisor: Supervisor, options: UpOptions): Promise<
 
   const keepApp = (name: AppName, label: string, port: number, settings: NodeJS.ProcessEnv) => {
     const url = `http://${LOOPBACK}:${port}`;
-    const env = { ...inherited, HOLDFAST_ADMIN_KEY: adminKey, HOST: LOOPBACK, PORT: String(port), ...settings };
+    const env = {
+      NODE_COMPILE_CACHE: join(CACHE, 'compiled'),
+      ...inherited,
+      HOLDFAST_ADMIN_KEY: adminKey,
+      HOST: LOOPBACK,
+      PORT: String(port),
+      ...settings,
+    };
     const tier = name === 'edge' || name === 'demo' ? 'front' : 'service';
     const args = [__filename, 'serve', name];
     supervisor.keep({ name, label, url, tier, command: process.execPath, args, options: { env } });
