@@ -3,11 +3,13 @@
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { readFileSync } from 'node:fs';
+import { fromFrameworksFile } from './frameworks.mjs';
 
 const { paths } = JSON.parse(readFileSync('tsconfig.base.json', 'utf8')).compilerOptions;
+const projects = process.argv.slice(2);
 
 await build({
-  entryPoints: process.argv.slice(2).map((project) => ({ in: `${project}/src/main.ts`, out: `${project}/main` })),
+  entryPoints: projects.map((project) => ({ in: `${project}/src/main.ts`, out: `${project}/main` })),
   outdir: 'dist',
   bundle: true,
   platform: 'node',
@@ -20,6 +22,7 @@ await build({
   },
   logLevel: 'warning',
   plugins: [
+    ...(projects.every((project) => project.startsWith('apps/')) ? [fromFrameworksFile] : []),
     {
       name: 'swc',
       setup(bundler) {
