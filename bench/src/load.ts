@@ -43,6 +43,7 @@ function post(pool: Pool, { headers, body }: ReturnType<Contestant['requestOf']>
       { path: '/v1/checkouts', method: 'POST', headers: allHeaders, body },
       {
         onRequestStart: () => undefined,
+        onResponseStart: () => undefined,
         onResponseData: (_controller, chunk) => (text += chunk.toString()),
         onResponseEnd: () => (text.includes('"status":"completed"') ? resolve() : reject(new Error(text))),
         onResponseError: (_controller, error) => reject(error),
