@@ -45,6 +45,18 @@ export default defineConfig(
     },
   },
   {
+    files: ['**/*.spec.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ExpressionStatement > CallExpression[callee.object.name="fc"][callee.property.name="assert"]',
+          message: 'Await it, or the test passes whatever the property finds.',
+        },
+      ],
+    },
+  },
+  {
     files: ['**/*.rules.ts', 'libs/{money,rules,contracts,ledger,stand-in}/src/**/*.ts'],
     ignores: ['**/*.spec.ts'],
     rules: {

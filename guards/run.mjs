@@ -46,7 +46,17 @@ class Scratch {
     const report = join(this.folder, 'report.json');
     const title = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
     rmSync(report, { force: true });
-    await this.node(...JEST, '-i', '--json', `--outputFile=${report}`, '-t', title, '--runTestsByPath', file);
+    const crash = await this.node(
+      ...JEST,
+      '-i',
+      '--json',
+      `--outputFile=${report}`,
+      '-t',
+      title,
+      '--runTestsByPath',
+      file,
+    );
+    if (!existsSync(report)) throw crash;
     const [result] = JSON.parse(readFileSync(report, 'utf8')).testResults;
     const ran = result?.assertionResults.filter(({ status }) => status === 'passed' || status === 'failed') ?? [];
     if (ran.length === 0) throw new Error(`no test named "${name}" ran\n${result?.message ?? ''}`);

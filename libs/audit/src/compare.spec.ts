@@ -33,7 +33,7 @@ describe('comparing two services', () => {
     const key = fc.integer({ min: 10, max: 40 }).map((number) => `k${number}`);
     const rows = fc.dictionary(key, fc.record({ value: fc.constantFrom('a', 'b', null) }));
     await fc.assert(
-      fc.asyncProperty(rows, rows, fc.integer({ min: 1, max: 6 }), async (left, right, limit) => {
+      fc.property(rows, rows, fc.integer({ min: 1, max: 6 }), async (left, right, limit) => {
         const differing = Object.keys({ ...left, ...right }).filter(
           (key) => (left[key]?.value ?? null) !== (right[key]?.value ?? null),
         );

@@ -2,14 +2,14 @@ import { MAX_AMOUNT, sumOf } from '@holdfast/money';
 import fc from 'fast-check';
 import { entryFromPostings, entryOf } from '.';
 
-test('any transfers give a balanced entry with one posting an account', () => {
+test('any transfers give a balanced entry with one posting an account', async () => {
   const account = fc.constantFrom('cash', 'sales', 'fees');
   const transfer = fc.record({
     debit: account,
     credit: account,
     amount: fc.integer({ min: -MAX_AMOUNT, max: MAX_AMOUNT }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(transfer), (transfers) => {
       const { postings } = entryOf('KWD', ...transfers);
       expect(sumOf(postings.map(({ amount }) => amount))).toBe(0);

@@ -21,9 +21,9 @@ test.each([
   expect(fromMajorUnits(text, currency)).toBe(minor);
 });
 
-test('major-unit text round-trips', () => {
+test('major-unit text round-trips', async () => {
   const amounts = fc.integer({ min: -MAX_AMOUNT, max: MAX_AMOUNT });
-  fc.assert(
+  await fc.assert(
     fc.property(amounts, fc.constantFrom('JPY', 'USD', 'KWD'), (amount, currency) => {
       expect(fromMajorUnits(toMajorUnits(amount, currency), currency)).toBe(amount);
     }),
@@ -36,8 +36,8 @@ test('a sum that would round is refused', () => {
   expect(() => sumOf([0.5, 0.5])).toThrow(RangeError);
 });
 
-test('filling in order neither loses nor makes money', () => {
-  fc.assert(
+test('filling in order neither loses nor makes money', async () => {
+  await fc.assert(
     fc.property(fc.nat(), fc.array(fc.nat()), (amount, capacities) => {
       const shares = fillInOrder(amount, capacities);
       expect(sumOf(shares)).toBe(Math.min(amount, sumOf(capacities)));

@@ -166,7 +166,7 @@ test('a flaky bank loses requests and replies alike', () => {
   expect([0.1, 0.3, 0.4].map((roll) => fateOf(flaky, roll))).toEqual(['request_lost', 'reply_lost', 'answered']);
 });
 
-test('in any order and with any repeats, a key keeps its answer and money is conserved', () => {
+test('in any order and with any repeats, a key keeps its answer and money is conserved', async () => {
   const operations: [string, BankOperation][] = [
     ['a', sale(1003)],
     ['a', hold(1003)],
@@ -182,7 +182,7 @@ test('in any order and with any repeats, a key keeps its answer and money is con
     maxLength: 40,
     size: 'max',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(steps, (steps) => {
       const { ask, card, bench } = bankWith(2500);
       const answers = new Map();

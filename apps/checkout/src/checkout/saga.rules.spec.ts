@@ -128,7 +128,7 @@ describe('the saga', () => {
     expect(bench.when(cancelCheckout(checkoutId, 'ref_1', true)).refusal.refused).toBe('forbidden');
   });
 
-  it('does nothing on an answer that repeats, whatever came in between', () => {
+  it('does nothing on an answer that repeats, whatever came in between', async () => {
     const answers = [
       ...paidInFull,
       ...['authorized', 'declined', 'voided'].map((status) => reported(status)),
@@ -139,7 +139,7 @@ describe('the saga', () => {
       cancel,
     ];
     const histories = fc.array(fc.constantFrom(...answers.keys()), { maxLength: 30, size: 'max' });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom('automatic', 'manual'), histories, (capture, history) => {
         const bench = started({ capture });
         const sent = history.flatMap((index) =>

@@ -269,7 +269,7 @@ class ModelBank {
   }
 }
 
-it('agrees with the bank in the end, whatever is lost, repeated or reordered', () => {
+it('agrees with the bank in the end, whatever is lost, repeated or reordered', async () => {
   const step = fc.record({
     act: fc.constantFrom(
       'request',
@@ -341,5 +341,5 @@ it('agrees with the bank in the end, whatever is lost, repeated or reordered', (
       }
     },
   );
-  fc.assert(property, { seed: 20270105, numRuns: 300 });
+  await fc.assert(property, { seed: 20270105, numRuns: 300 });
 });

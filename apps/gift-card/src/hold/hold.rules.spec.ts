@@ -60,7 +60,7 @@ describe('reserving', () => {
     });
   });
 
-  it('never takes more than a card has, or leaves the bank card a charge under its minimum', () => {
+  it('never takes more than a card has, or leaves the bank card a charge under its minimum', async () => {
     const offer = fc.record({ available: fc.nat(300), exactly: fc.option(fc.nat(100), { nil: undefined, freq: 2 }) });
     const card = fc.option(fc.record({ base: fc.nat(60), minimum: fc.nat(60) }), { nil: undefined });
     const property = fc.property(fc.nat(600), fc.array(offer, { maxLength: 4 }), card, (amount, offers, card) => {
@@ -73,7 +73,7 @@ describe('reserving', () => {
       const rest = amount - shares.reduce((a, b) => a + b, 0);
       expect(card ? rest >= 0 && (card.base + rest === 0 || card.base + rest >= card.minimum) : rest === 0).toBe(true);
     });
-    fc.assert(property, { seed: 4, numRuns: 1000 });
+    await fc.assert(property, { seed: 4, numRuns: 1000 });
   });
 });
 
@@ -155,7 +155,7 @@ describe('ending a hold', () => {
     expect(bench.card('gc_a').balance).toBe(0);
   });
 
-  it('takes value at most once, however its messages repeat and in whatever order', () => {
+  it('takes value at most once, however its messages repeat and in whatever order', async () => {
     const steps = {
       reserve: (bench) => bench.reserve('chk_1', 1003, ['gc_a']),
       pin: (bench) => bench.when(pinGifts('chk_1')),
@@ -170,6 +170,6 @@ describe('ending a hold', () => {
       expect([0, 701]).toContain(taken);
       expect(bench.card('gc_a')).toMatchObject({ available: 5003 - taken, held: 0 });
     });
-    fc.assert(property, { seed: 3, numRuns: 500 });
+    await fc.assert(property, { seed: 3, numRuns: 500 });
   });
 });

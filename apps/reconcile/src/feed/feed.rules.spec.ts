@@ -133,7 +133,7 @@ describe('the fence', () => {
   });
 });
 
-test('a client that follows the cursor ends with exactly the rows of the bank', () => {
+test('a client that follows the cursor ends with exactly the rows of the bank', async () => {
   const small = fc.nat(3);
   const action = fc.oneof(
     fc.record({ act: fc.constant('book'), day: small, amount: small, pending: fc.boolean(), hasId: fc.boolean() }),
@@ -146,7 +146,7 @@ test('a client that follows the cursor ends with exactly the rows of the bank', 
   const sorted = (rows: Iterable<BankRow>) =>
     [...rows].map((r) => `${r.bankId} ${r.date} ${r.amount} ${r.pending}`).sort();
 
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(action, { maxLength: 120, size: 'max' }), (actions) => {
       const pipeline = new Pipeline();
       const bank: BankRow[] = [];

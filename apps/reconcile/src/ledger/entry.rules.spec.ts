@@ -71,7 +71,7 @@ describe('posting', () => {
     ).toEqual({ processor_receivable: 707, refunds_owed: -707 });
   });
 
-  it('posts a source once, however often and in whatever order it arrives', () => {
+  it('posts a source once, however often and in whatever order it arrives', async () => {
     const messages = story(
       gift('gift_issued', 2500),
       gift('gift_adjusted', -13),
@@ -81,7 +81,7 @@ describe('posting', () => {
       { kind: 'card_refunded', amount: 67 },
     );
     const repeated = [...messages, ...messages];
-    fc.assert(
+    await fc.assert(
       fc.property(fc.shuffledSubarray(repeated, { minLength: repeated.length }), (arrivals) => {
         expect(balancesAfter(arrivals)).toEqual(balancesAfter(messages));
       }),
@@ -101,9 +101,9 @@ describe('posting', () => {
 });
 
 describe('periods', () => {
-  it('count each earlier instant once, and no later one', () => {
+  it('count each earlier instant once, and no later one', async () => {
     const distance = fc.tuple(fc.integer({ min: -4, max: 4 }), fc.nat(32)).map(([steps, bits]) => steps * 2 ** bits);
-    fc.assert(
+    await fc.assert(
       fc.property(distance, distance, fc.integer({ min: -1, max: 1 }), (a, b, nudge) => {
         const endMs = 3300 * 2 ** 29 + a + nudge;
         const timeMs = endMs + b;
