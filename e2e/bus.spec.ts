@@ -87,6 +87,27 @@ test('a message that NATS loses is delivered too, after later ones', async () =>
   }
 });
 
+test('messages arrive although their stream has stopped delivering', async () => {
+  const { consumers } = await wiretap.connection.jetstreamManager();
+  const stream = ['holdfast-gift-card', 'gift-card'] as const;
+  const { config } = await consumers.info(...stream);
+  await consumers.update(...stream, { max_ack_pending: 1, ack_wait: 600e9 });
+  // One message that nobody acknowledges now holds up all the others.
+  let isStuck = false;
+  const stop = wiretap.intercept('gift-card', () => ((isStuck = true), stop()));
+  try {
+    const checkouts = [];
+    while (!isStuck) checkouts.push(await splitCheckout({ prefer: 'wait=0' }));
+    for (const { id, balances } of checkouts) {
+      const isCompleted = async () => expect((await store.get(`/v1/checkouts/${id}`)).body.status).toBe('completed');
+      await eventually(isCompleted, { timeoutMs: 45_000 });
+      expect(await balances()).toEqual([0, 3823]);
+    }
+  } finally {
+    await consumers.update(...stream, config);
+  }
+});
+
 test('messages that repeat, newest first, after their inbox rows were pruned have no second effect', async () => {
   const services = ['checkout', 'gift-card', 'gateway', 'reconcile'] as const;
   const settled = () =>

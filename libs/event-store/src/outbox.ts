@@ -21,13 +21,14 @@ export class Outbox {
     return rows.map(({ destination }) => destination);
   }
 
-  /** Marks the oldest overdue rows as published, and gives their payloads. */
-  async takeOverdue(destination: string, limit: number): Promise<Buffer[]> {
+  /** Marks the oldest overdue rows that are at least `minAgeMs` old as published, and gives their payloads. */
+  async takeOverdue(destination: string, limit: number, minAgeMs = 0): Promise<Buffer[]> {
     const [rows] = await this.database.query<[{ payload: Buffer }[], number]>(
       `UPDATE outbox SET published_at = now(), attempts = attempts + 1 WHERE id = ANY(ARRAY(
-         SELECT id FROM outbox WHERE destination = $1 AND ${OVERDUE} ORDER BY published_at LIMIT $2 FOR UPDATE SKIP LOCKED
+         SELECT id FROM outbox WHERE destination = $1 AND ${OVERDUE} AND created_at < now() - $3 * interval '1 ms'
+         ORDER BY published_at LIMIT $2 FOR UPDATE SKIP LOCKED
        )) RETURNING payload`,
-      [destination, limit],
+      [destination, limit, minAgeMs],
     );
     return rows.map(({ payload }) => payload);
   }

@@ -20,6 +20,8 @@ import { TurnBuffer } from './turn-buffer';
 
 const CONFIRM_MS = 400;
 const STREAM_CHECK_MS = 1000;
+/** The consumer's own limit does not count messages that came around the stream. What is left out comes again. */
+const MAX_IN_HAND = 512;
 
 function isBatch(value: unknown): value is CloudEvent[] {
   const isEvent = (event: Partial<CloudEvent> | null) =>
@@ -88,7 +90,7 @@ export class JetStreamStrategy extends InvokingServer implements CustomTransport
 
     const first = events[0]!;
     const id = messageIdOf(first);
-    if (this.inHand.has(id)) return;
+    if (this.inHand.has(id) || this.inHand.size >= MAX_IN_HAND) return;
     this.inHand.add(id);
     try {
       const spans = isTracing() ? events.map((event) => this.startProcessSpan(event)) : [];

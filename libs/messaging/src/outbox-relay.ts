@@ -1,10 +1,12 @@
 import { repeat, type Commit, type Outbox } from '@holdfast/event-store';
 import type { Bus } from './bus';
 import { hasCaughtUp } from './stream-keeper';
-import { confirmSubject, messageSubject } from './subjects';
+import { confirmSubject, deliverySubject, messageSubject } from './subjects';
 
 const RECOVERY_MS = 1000;
 const RECOVERY_ROWS = 200;
+const STRANDED_MS = 10_000;
+const STRANDED_ROWS = 100;
 
 /**
  * Publishes what a commit put in the outbox, and again until its receiver confirms it. That confirmation says more than
@@ -29,12 +31,24 @@ export class OutboxRelay {
 
   private async recover(): Promise<void> {
     for (const destination of await this.outbox.overdueDestinations()) {
-      // Copies would only lengthen the line at a receiver that is away or behind.
-      while (this.bus.isConnected && (await hasCaughtUp(this.bus.streams, destination))) {
-        const payloads = await this.outbox.takeOverdue(destination, RECOVERY_ROWS);
-        for (const payload of payloads) this.bus.publish(messageSubject(destination, this.service), payload);
-        if (payloads.length < RECOVERY_ROWS) break;
-      }
+      if (!this.bus.isConnected) return;
+      await this.deliverStranded(destination);
+      await this.publishOverdue(destination);
+    }
+  }
+
+  /** A stream that has lost a node can stop delivering, so what has waited long goes around it. */
+  private async deliverStranded(destination: string): Promise<void> {
+    for (const payload of await this.outbox.takeOverdue(destination, STRANDED_ROWS, STRANDED_MS))
+      this.bus.publish(deliverySubject(destination), payload);
+  }
+
+  private async publishOverdue(destination: string): Promise<void> {
+    // Copies would only lengthen the line at a receiver that is away or behind.
+    while (this.bus.isConnected && (await hasCaughtUp(this.bus.streams, destination).catch(() => false))) {
+      const payloads = await this.outbox.takeOverdue(destination, RECOVERY_ROWS);
+      for (const payload of payloads) this.bus.publish(messageSubject(destination, this.service), payload);
+      if (payloads.length < RECOVERY_ROWS) return;
     }
   }
 }
