@@ -13,6 +13,7 @@ import {
 import { SpanKind, isTracing, startSpan, type Span } from '@holdfast/telemetry';
 import { randomUUID } from 'node:crypto';
 import { pack, type BusMessage, type Letter, type Origin } from './envelope';
+import { recordTable } from './snapshot-reader';
 import { writeState } from './state-writes';
 import { byId, overwrite, Statement } from './statement';
 
@@ -65,6 +66,7 @@ export interface Commit {
 }
 
 export const LEASE_MS = 4000;
+export const IDEMPOTENCY = recordTable('idempotency', 'to_json(idempotency)');
 
 /** One attempt at deciding a set of commands, and all that it would write. */
 export class Batch {
@@ -148,6 +150,11 @@ export class Batch {
       this.missing.push(...error.needs);
       return undefined;
     }
+  }
+
+  /** True if a unique key will refuse this batch, should the row not be as the batch has taken it to be. */
+  guards(need: Need): boolean {
+    return need.aggregate === IDEMPOTENCY ? this.newRecords.has(need.value) : this.workspace.takes(need);
   }
 
   finishJob({ id, lease }: StoredJob): void {

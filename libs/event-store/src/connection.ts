@@ -9,7 +9,11 @@ export class Connection {
   private client: Client | undefined;
   private readonly names = new Map<string, string>();
 
-  constructor(private readonly url: string) {}
+  /** After `onLost`, the next query may reach another server, or one that was restored. */
+  constructor(
+    private readonly url: string,
+    private readonly onLost: () => void,
+  ) {}
 
   async query<Row extends unknown[]>(text: string, values: unknown[]): Promise<QueryArrayResult<Row>> {
     let name = this.names.get(text);
@@ -43,6 +47,7 @@ export class Connection {
     });
     client.on('error', () => {
       if (this.client === client) this.client = undefined;
+      this.onLost();
     });
     await client.connect();
     this.client = client;

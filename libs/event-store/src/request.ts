@@ -1,7 +1,6 @@
 import { isRefusal, refuse, type Command, type Need, type Refusal, type Streams } from '@holdfast/rules';
-import type { Batch, IdempotencyRecord } from './batch';
+import { IDEMPOTENCY, type Batch, type IdempotencyRecord } from './batch';
 import type { Origin } from './envelope';
-import { recordTable } from './snapshot-reader';
 import type { Work } from './work';
 
 /** 202 means not finished. */
@@ -36,7 +35,6 @@ export interface Answer {
   readonly isPending: boolean;
 }
 
-const IDEMPOTENCY = recordTable('idempotency', 'to_json(idempotency)');
 const STORED_STATUSES = new Set([200, 201, 204, 402]);
 
 export class RequestWork implements Work<Answer | Refusal> {
@@ -54,7 +52,7 @@ export class RequestWork implements Work<Answer | Refusal> {
 
   needs(): Need[] {
     const record = { aggregate: IDEMPOTENCY, column: 'id', value: this.request.recordId };
-    return this.latest ? [record] : [record, ...(this.request.command.needs ?? [])];
+    return this.latest ? [record] : [{ ...record, isClaim: true }, ...(this.request.command.needs ?? [])];
   }
 
   apply(batch: Batch): Answer | Refusal {

@@ -6,6 +6,7 @@ import { Batch, type Commit, type StoredJob } from './batch';
 import { Connection } from './connection';
 import type { Origin } from './envelope';
 import { kindOfFailure, Unavailable } from './failure';
+import { Forecast } from './forecast';
 import { repeat } from './repeat';
 import { RequestWork, type Answer, type KeyedRequest } from './request';
 import { SnapshotReader } from './snapshot-reader';
@@ -52,12 +53,16 @@ class RuleFailure {
   ) {}
 }
 
+/** A decision rests on an assumed row that its commit would not check, so it is made again on what is stored. */
+class WrongForecast {}
+
 /** The write path: commands queue while a commit is in flight, and then are read for, decided and written together. */
 export class Runner {
   /** How many jobs of a kind could start straight from a commit. */
   freeJobSlots: (kind: string) => number = () => 0;
   private readonly connection: Connection;
   private readonly waiters = new Waiters();
+  private readonly forecast = new Forecast();
   private readonly listeners: ((commit: Commit) => void)[] = [];
   private readonly stopWatching: () => void;
   private queue: Ticket[] = [];
@@ -67,7 +72,7 @@ export class Runner {
   private lastCommitAtMs = 0;
 
   constructor(private readonly options: RunnerOptions) {
-    this.connection = new Connection(options.databaseUrl);
+    this.connection = new Connection(options.databaseUrl, () => this.forecast.distrust());
     this.stopWatching = repeat('watching requests', 100, () => this.watchRequests());
   }
 
@@ -167,6 +172,8 @@ export class Runner {
       try {
         return await this.write(tickets, await this.decide(tickets, isRetry));
       } catch (failure) {
+        this.forecast.distrust();
+        if (failure instanceof WrongForecast) continue;
         const isRule = failure instanceof RuleFailure;
         const error = isRule ? failure.error : failure;
         const kind = isRule ? 'data' : kindOfFailure(error);
@@ -199,7 +206,7 @@ export class Runner {
   }
 
   private async decide(tickets: readonly Ticket[], isRetry: boolean): Promise<Decided> {
-    const reader = new SnapshotReader(this.connection, !isRetry);
+    const reader = new SnapshotReader(this.connection, !isRetry, isRetry ? undefined : this.forecast.ifTrusted());
     let needs = tickets.flatMap(({ work }) => work.needs());
     for (;;) {
       await reader.load(needs);
@@ -209,7 +216,9 @@ export class Runner {
           return step();
         } catch (error) {
           if (error instanceof NotLoaded) batch.missing.push(...error.needs);
-          else if (batch.missing.length === 0) throw new RuleFailure(error, ticket);
+          // An error on assumed rows blames nobody yet.
+          else if (batch.missing.length === 0)
+            throw reader.assumed.length > 0 ? new WrongForecast() : new RuleFailure(error, ticket);
           return undefined;
         }
       };
@@ -217,9 +226,10 @@ export class Runner {
       const resumed = this.waiters
         .touchedBy(batch)
         .map((waiter) => [waiter, guarded(() => this.resume(waiter, batch))!] as [Waiter, Answer]);
-      if (batch.missing.length === 0)
-        return { batch, results, resumed, ...guarded(() => batch.seal(this.freeJobSlots))! };
       needs = batch.missing;
+      if (needs.length > 0) continue;
+      if (!reader.assumed.every((need) => batch.guards(need))) throw new WrongForecast();
+      return { batch, results, resumed, ...guarded(() => batch.seal(this.freeJobSlots))! };
     }
   }
 
@@ -246,6 +256,7 @@ export class Runner {
       const span = links && startSpan('commit', SpanKind.CLIENT, undefined, { 'db.system.name': 'postgresql' }, links);
       await this.connection.query(statement.text, statement.values);
       span?.end({ 'holdfast.events': commit.events.length });
+      this.forecast.remember(batch.workspace);
       if (hasEvents) crashPoints.pass('after-commit');
 
       const awaited = commit.awaited.filter((id) => this.waiters.of(id).length === 0);

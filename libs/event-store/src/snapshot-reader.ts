@@ -1,5 +1,6 @@
 import type { AnyAggregate, Need, Snapshot, Snapshots } from '@holdfast/rules';
 import type { Connection } from './connection';
+import type { Forecast } from './forecast';
 
 type Found = [
   part: number,
@@ -27,12 +28,15 @@ function selectOf(aggregate: AnyAggregate, column: string, part: number): string
 
 /** What one attempt at a batch has read. */
 export class SnapshotReader implements Snapshots {
+  /** What was taken from the forecast, and not read. */
+  readonly assumed: Need[] = [];
   private readonly known = new Map<AnyAggregate, Map<string, Map<string, Snapshot | null>>>();
 
   /** After a failed attempt nothing is taken to be fresh, because a commit whose answer was lost may have made it. */
   constructor(
     private readonly connection: Connection,
     private readonly trustsFresh: boolean,
+    private readonly forecast?: Forecast,
   ) {}
 
   lookUp(aggregate: AnyAggregate, column: string, value: string): Snapshot | null | undefined {
@@ -41,12 +45,19 @@ export class SnapshotReader implements Snapshots {
 
   async load(needs: readonly Need[]): Promise<void> {
     const wanted = new Map<object, { aggregate: AnyAggregate; column: string; values: string[] }>();
-    for (const { aggregate, column, value, fresh } of needs) {
+    for (const need of needs) {
+      const { aggregate, column, value, fresh } = need;
       const index = this.indexOf(aggregate, column);
       if (index.has(value)) continue;
       index.set(value, null);
       // PostgreSQL cannot hold a NUL, so no row has one, and asking would fail the whole read.
       if ((fresh && this.trustsFresh) || value.includes('\0')) continue;
+      const expected = this.forecast?.of(need);
+      if (expected !== undefined) {
+        index.set(value, expected);
+        this.assumed.push(need);
+        continue;
+      }
       const part = wanted.get(index);
       if (part) part.values.push(value);
       else wanted.set(index, { aggregate, column, values: [value] });

@@ -69,6 +69,8 @@ export interface Need {
   readonly value: string;
   /** The id was made for this command, so there is nothing to read. */
   readonly fresh?: boolean;
+  /** The command is about to take this unique value, so the write can prove that nobody held it. */
+  readonly isClaim?: boolean;
 }
 
 export interface Append {
@@ -83,6 +85,7 @@ export interface Aggregate<State, Event extends DomainEvent> extends AggregateSp
   move(id: string, by: Counters, options?: { overdraw: boolean }): Move;
   byId(id: string): Need;
   by(column: string, value: string): Need;
+  claim(column: string, value: string): Need;
   fresh(id: string): Need;
 }
 
@@ -95,6 +98,7 @@ export function defineAggregate<State, Event extends DomainEvent>(
     move: (id, by, options) => ({ aggregate, id, by, overdraw: options?.overdraw }),
     byId: (value) => ({ aggregate, column: 'id', value }),
     by: (column, value) => ({ aggregate, column, value }),
+    claim: (column, value) => ({ aggregate, column, value, isClaim: true }),
     fresh: (value) => ({ aggregate, column: 'id', value, fresh: true }),
   };
   return aggregate;

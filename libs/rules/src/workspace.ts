@@ -110,6 +110,13 @@ export class Workspace {
     return snapshot?.id ?? null;
   }
 
+  /** True if the batch has appended to that stream, or leaves one of its own holding that lookup value. */
+  takes({ aggregate, column, value }: Need): boolean {
+    if (column !== 'id') return Boolean(this.claims.get(`${aggregate.name} ${column} ${value}`));
+    const draft = this.drafts.get(aggregate)?.get(value);
+    return draft !== undefined && draft.version !== draft.before?.version;
+  }
+
   private reclaim(aggregate: AnyAggregate, draft: Draft, earlierState: unknown): void {
     if (earlierState === draft.state) return;
     const earlier = earlierState === undefined ? undefined : aggregate.lookups?.(earlierState);

@@ -65,8 +65,8 @@ function startUnderUsedKey(id: string, request: OrderRequest, holder: CheckoutSt
 
 export function startCheckout(id: string, request: OrderRequest): Command {
   const { attemptHash, claimHash, cartId, cartVersion } = request;
-  const needs = [Checkouts.fresh(id), Checkouts.by('attempt_hash', attemptHash)];
-  if (claimHash) needs.push(Checkouts.by('claim_hash', claimHash));
+  const needs = [Checkouts.fresh(id), Checkouts.claim('attempt_hash', attemptHash)];
+  if (claimHash) needs.push(Checkouts.claim('claim_hash', claimHash));
   if (cartId) needs.push(Carts.byId(cartId));
   return {
     needs,
