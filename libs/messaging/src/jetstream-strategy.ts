@@ -19,6 +19,8 @@ import { confirmSubject, deliverySubject } from './subjects';
 import { TurnBuffer } from './turn-buffer';
 
 const CONFIRM_MS = 400;
+/** Far below the consumer's limit, which all replicas share. */
+const ACKNOWLEDGE_AT = 16;
 const STREAM_CHECK_MS = 1000;
 /** The consumer's own limit does not count messages that came around the stream. What is left out comes again. */
 const MAX_IN_HAND = 512;
@@ -37,6 +39,7 @@ export class JetStreamStrategy extends InvokingServer implements CustomTransport
   /** The stream and its consumer have been seen to exist. */
   isReady = false;
   private readonly inHand = new Set<string>();
+  private readonly unacknowledged: Msg[] = [];
   private readonly committed = new Map<string, string[]>();
   private readonly answers = new TurnBuffer<CallResult>((subject, results) =>
     this.bus.publish(subject, JSON.stringify(results)),
@@ -74,6 +77,7 @@ export class JetStreamStrategy extends InvokingServer implements CustomTransport
 
   /** Tells each producer which of its messages are committed here, so that it can forget them. */
   confirm(): void {
+    this.sendAcknowledgements();
     for (const [producer, ids] of this.committed) this.bus.publish(confirmSubject(producer), JSON.stringify(ids));
     this.committed.clear();
   }
@@ -83,7 +87,7 @@ export class JetStreamStrategy extends InvokingServer implements CustomTransport
     if (!events) return void message.respond('+TERM');
     if (message.subject.includes('.call.')) {
       // The caller repeats what gets no answer, so a redelivery would add nothing.
-      message.respond('+ACK');
+      this.acknowledge(message);
       for (const event of events) void this.answer(event as CallEvent);
       return;
     }
@@ -99,10 +103,19 @@ export class JetStreamStrategy extends InvokingServer implements CustomTransport
     } finally {
       this.inHand.delete(id);
     }
-    message.respond('+ACK');
+    this.acknowledge(message);
     const ids = this.committed.get(first.source);
     if (ids) ids.push(id);
     else this.committed.set(first.source, [id]);
+  }
+
+  /** In bulk, because each write wakes the server. */
+  private acknowledge(message: Msg): void {
+    if (this.unacknowledged.push(message) >= ACKNOWLEDGE_AT) this.sendAcknowledgements();
+  }
+
+  private sendAcknowledgements(): void {
+    for (const { reply } of this.unacknowledged.splice(0)) if (reply) this.bus.publish(reply, '+ACK');
   }
 
   private read(message: Msg): CloudEvent[] | undefined {

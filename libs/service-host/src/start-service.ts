@@ -71,6 +71,7 @@ export async function startService(definition: ServiceDefinition): Promise<void>
   ];
   const adapter = new FastifyAdapter({
     return503OnClosing: false,
+    skipMiddie: true,
     frameworkErrors: (error: unknown, _request: unknown, reply: FastifyReply) => sendProblem(reply, error),
   });
   const app = await NestFactory.create<NestFastifyApplication>(hostModule(definition, machinery), adapter, {

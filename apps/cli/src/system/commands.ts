@@ -7,6 +7,18 @@ import { APPS, loadApp, loadService, type AppName } from './apps';
 import { DEFAULT_DATA_DIR } from './system-file';
 import type { UpOptions } from './up/up';
 
+const V8_FLAGS = [
+  // On a large machine V8 lets a heap grow to four times its live data between collections.
+  '--heap-growing-percent=60',
+  // Much of the write path runs once for each batch, too seldom to be compiled soon by the default counts.
+  '--invocation-count-for-maglev=100',
+  '--minimum-invocations-after-ic-update=100',
+  // The slowest compiler would cost more than it saves on such code.
+  '--invocation-count-for-turbofan=20000',
+  // No batch outlives its commit, and code that is compiled for its objects' shapes is dropped with them.
+  '--retain-maps-for-n-gc=100',
+];
+
 function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
@@ -15,8 +27,7 @@ function wholeNumber(min: number, max: number): (text: string) => number {
 }
 
 async function serve(name: AppName): Promise<void> {
-  // On a large machine V8 lets a heap grow to four times its live data between collections.
-  setFlagsFromString('--heap-growing-percent=60');
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
   await loadApp(name).start();
   // Node would write it at exit, which a crash never reaches.
   flushCompileCache();
