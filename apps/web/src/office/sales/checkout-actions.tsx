@@ -1,15 +1,14 @@
 import type { Schemas } from '@holdfast/client';
-import { formatMoney, inWords } from '../../shell/format';
+import { formatMoney } from '../../shell/format';
 import { Action } from '../kit/action';
 import { ChoiceField, MoneyField, TextField, type Entries } from '../kit/fields';
 import { useApi } from '../kit/scope';
+import { Capture, statusOutcome } from './capture';
 import { tenderName } from './checkouts';
 import { refundOutcome } from './refunds';
 
 const refundableOf = ({ amountCaptured, amountRefunded }: { amountCaptured: number; amountRefunded: number }) =>
   amountCaptured - amountRefunded;
-
-export const statusOutcome = ({ status }: { status: string }) => <p>Its status is now {inWords(status)}.</p>;
 
 function refundOf(entries: Entries): Schemas['CreateCheckoutRefund'] {
   const [amount, index] = [entries.money('amount')!, entries.number('tender')];
@@ -54,18 +53,7 @@ export function CheckoutActions({ checkout }: { checkout: Schemas['Checkout'] })
         <TextField name="reason" label="Reason" />
         <TextField name="reference" label="Return number" hint="Each number is refunded once, whoever enters it." />
       </Action>
-      <Action
-        name="Capture"
-        look="primary"
-        needs="sell"
-        when={status === 'authorized'}
-        run={(entries, once) =>
-          api.post('/v1/checkouts/{id}/capture', { path, body: { amount: entries.money('amount') }, ...once })
-        }
-        outcome={statusOutcome}
-      >
-        <MoneyField name="amount" label="Amount" required initial={amount} max={amount} hint="The rest is freed." />
-      </Action>
+      <Capture route="/v1/checkouts/{id}/capture" of={checkout} />
       <Action
         name="Cancel checkout"
         look="danger"

@@ -2,7 +2,6 @@ import type { Schemas } from '@holdfast/client';
 import { Link } from 'wouter';
 import { inspectorPath } from '../../shell/paths';
 import { AMOUNT } from '../kit/columns';
-import { List } from '../kit/list';
 import { Facts, Page, Section } from '../kit/page';
 import { Loaded, useGet } from '../kit/queries';
 import { useMay, usePaths, useStore } from '../kit/scope';
@@ -10,7 +9,7 @@ import { Table } from '../kit/table';
 import { KeyName, label, Money, Reference, shortId, When } from '../kit/values';
 import { CheckoutActions } from './checkout-actions';
 import { statusOf, tenderName } from './checkouts';
-import { REFUND_COLUMNS } from './refunds';
+import { RefundsOf } from './refunds';
 
 /** Of all its events, the first that each request caused: the rest followed by themselves. */
 function Changes({ id }: { id: string }) {
@@ -107,17 +106,7 @@ export function Checkout({ id }: { id: string }) {
               />
             </Section>
           )}
-          {checkout.amountCaptured > 0 && (
-            <Section title="Refunds">
-              <List
-                name="Refunds"
-                route="/v1/checkouts/{id}/refunds"
-                id={id}
-                columns={REFUND_COLUMNS}
-                empty={['No refunds']}
-              />
-            </Section>
-          )}
+          {checkout.amountCaptured > 0 && <RefundsOf route="/v1/checkouts/{id}/refunds" id={id} />}
           <Section title="Changes">
             <Changes id={id} />
           </Section>

@@ -3,15 +3,15 @@ import { Link } from 'wouter';
 import { inspectorPath } from '../../shell/paths';
 import { Action } from '../kit/action';
 import { MoneyField, TextField } from '../kit/fields';
-import { List } from '../kit/list';
 import { Facts, Page, Section } from '../kit/page';
 import { Loaded, useGet } from '../kit/queries';
 import { useApi, usePaths, useStore } from '../kit/scope';
 import { KeyName, label, Money, shortId, When } from '../kit/values';
-import { statusOutcome } from './checkout-actions';
-import { REFUND_COLUMNS, refundOutcome } from './refunds';
+import { Capture, statusOutcome } from './capture';
+import { RefundsOf, refundOutcome } from './refunds';
 
-function PaymentActions({ payment: { id, status, amount, amountRefundable } }: { payment: Schemas['Payment'] }) {
+function PaymentActions({ payment }: { payment: Schemas['Payment'] }) {
+  const { id, status, amount, amountRefundable } = payment;
   const api = useApi();
   const path = { id };
   return (
@@ -33,18 +33,7 @@ function PaymentActions({ payment: { id, status, amount, amountRefundable } }: {
         <MoneyField name="amount" label="Amount" required initial={amountRefundable} max={amount} />
         <TextField name="reason" label="Reason" />
       </Action>
-      <Action
-        name="Capture"
-        look="primary"
-        needs="sell"
-        when={status === 'authorized'}
-        run={(entries, once) =>
-          api.post('/v1/payments/{id}/capture', { path, body: { amount: entries.money('amount') }, ...once })
-        }
-        outcome={statusOutcome}
-      >
-        <MoneyField name="amount" label="Amount" required initial={amount} max={amount} hint="The rest is freed." />
-      </Action>
+      <Capture route="/v1/payments/{id}/capture" of={payment} />
       <Action
         name="Void"
         look="danger"
@@ -97,17 +86,7 @@ export function Payment({ id }: { id: string }) {
               Refunded: <Money amount={payment.amountRefunded} />,
             }}
           />
-          {payment.paid && (
-            <Section title="Refunds">
-              <List
-                name="Refunds"
-                route="/v1/payments/{id}/refunds"
-                id={id}
-                columns={REFUND_COLUMNS}
-                empty={['No refunds']}
-              />
-            </Section>
-          )}
+          {payment.paid && <RefundsOf route="/v1/payments/{id}/refunds" id={id} />}
           <Section title="Details">
             <Facts
               of={{

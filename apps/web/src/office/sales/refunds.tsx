@@ -2,7 +2,7 @@ import { formatMoney, inWords } from '../../shell/format';
 import { AMOUNT, CREATED, CREATED_BY, STATUS } from '../kit/columns';
 import { DATES } from '../kit/filters';
 import { List } from '../kit/list';
-import { Page } from '../kit/page';
+import { Page, Section } from '../kit/page';
 import { usePaths } from '../kit/scope';
 import type { Column } from '../kit/table';
 import { shortId } from '../kit/values';
@@ -19,7 +19,7 @@ interface Refund {
   createdBy?: string;
 }
 
-export const REFUND_COLUMNS: readonly Column<Refund>[] = [
+const REFUND_COLUMNS: readonly Column<Refund>[] = [
   { name: 'Refund', cell: ({ reference, id }) => reference ?? shortId(id) },
   STATUS,
   { name: 'Reason', isExtra: true, cell: ({ reason }) => reason },
@@ -57,5 +57,13 @@ export function Refunds() {
         empty={['No refunds yet', 'Open a checkout to refund it.']}
       />
     </Page>
+  );
+}
+
+export function RefundsOf({ route, id }: { route: `/v1/${'checkouts' | 'payments'}/{id}/refunds`; id: string }) {
+  return (
+    <Section title="Refunds">
+      <List name="Refunds" route={route} id={id} columns={REFUND_COLUMNS} empty={['No refunds']} />
+    </Section>
   );
 }
