@@ -1,18 +1,5 @@
-import type { Stack } from '@holdfast/testing';
-import { execFileSync } from 'node:child_process';
-import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
-
-const ARGUMENTS = ['--disable-gpu', '--disable-software-rasterizer', '--disable-domain-reliability', '--no-pings'];
-
-function findChromium(): string {
-  try {
-    return execFileSync('sh', ['-c', 'command -v chromium || command -v chromium-browser'], {
-      encoding: 'utf8',
-    }).trim();
-  } catch {
-    throw new Error('The browser tests need chromium on PATH. On Debian: apt-get install chromium');
-  }
-}
+import { launchChromium, signIn, type Stack } from '@holdfast/testing';
+import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 
 export interface VisitOptions extends BrowserContextOptions {
   /** The admin key by default; null stays signed out. */
@@ -28,7 +15,7 @@ export function useBrowser(stack: Stack) {
   const faults: string[] = [];
 
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findChromium(), args: ARGUMENTS });
+    browser = await launchChromium();
   });
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
@@ -47,11 +34,7 @@ export function useBrowser(stack: Stack) {
         ...options,
       });
       context.setDefaultTimeout(30_000);
-      if (key !== null) {
-        const headers = { 'x-requested-with': 'test' };
-        const answer = await context.request.post('/v1/sessions', { data: { key }, headers });
-        if (!answer.ok()) throw new Error(`Signing in gave ${answer.status()}: ${await answer.text()}`);
-      }
+      if (key !== null) await signIn(context, key);
       const page = await context.newPage();
       page.on('pageerror', (error) => faults.push(error.stack ?? error.message));
       page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));

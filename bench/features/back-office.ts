@@ -1,11 +1,11 @@
-import { eventually } from '@holdfast/testing';
+import { eventually, launchChromium, signIn } from '@holdfast/testing';
 import { equal, ok } from 'node:assert/strict';
 import { inParallel, type FeatureBench } from '../feature-bench';
 
 const REPEATS = 20;
 const PAGE = 'limit=25';
 
-/** The requests behind the back office's pages, one at a time, over a store with `size` split checkouts. */
+/** The back office's pages in a browser, and the requests behind them, over a store with `size` split checkouts. */
 export default {
   usualSize: 2000,
   async run({ stack, size, time }) {
@@ -46,6 +46,36 @@ export default {
       const fetchPage = async () => ok((await store.get(path)).body.data.length > 0, `${name} is empty`);
       await fetchPage();
       await time(name, REPEATS, () => inParallel(REPEATS, fetchPage, 1));
+    }
+
+    const browser = await launchChromium();
+    try {
+      const context = await browser.newContext({ baseURL: stack.url });
+      await signIn(context, store.apiKey);
+      const page = await context.newPage();
+      const views = {
+        'first visit, to checkouts': ['checkouts', `order-${size - 1}`],
+        overview: ['', 'Approved'],
+        checkouts: ['checkouts', `order-${size - 1}`],
+        'a search': ['checkouts?amount=5003', 'order-0'],
+        'a checkout': [`checkouts/${oldest.id}`, 'Checkout completed'],
+        'card payments': ['payments', 'Captured'],
+        'gift cards': ['gift-cards', gifts[49].last4],
+        'a gift card': [`gift-cards/${gifts[0].id}`, 'Redeemed'],
+        ledger: ['ledger', 'Processor receivable'],
+        entries: ['entries', 'Card captured'],
+      };
+      for (const [name, [path, text]] of Object.entries(views)) {
+        await time(`in Chromium: ${name}`, 1, async () => {
+          await page.goto(`/office/${store.id}/${path}`, { waitUntil: 'commit' });
+          await page.waitForFunction(
+            `document.querySelector('main')?.innerText.toLowerCase().includes(${JSON.stringify(text.toLowerCase())})
+              && !document.querySelector('.loading')`,
+          );
+        });
+      }
+    } finally {
+      await browser.close();
     }
   },
 } satisfies FeatureBench;

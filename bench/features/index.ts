@@ -4,6 +4,7 @@ export const FEATURES: Record<string, () => Promise<{ default: FeatureBench }>> 
   'captures-and-refunds': () => import('./captures-and-refunds'),
   'audit-and-replay': () => import('./audit-and-replay'),
   recovery: () => import('./recovery'),
+  'start-up': () => import('./start-up'),
   till: () => import('./till'),
   ledger: () => import('./ledger'),
   playback: () => import('./playback'),

@@ -46,6 +46,7 @@ async function printReads(store: TestStore): Promise<void> {
     payments: '/v1/payments',
     'one payment': `/v1/payments/${paymentId}`,
     "a gift card's activity": `/v1/gift-cards/${giftCardId}/activity`,
+    'gift card liability': '/v1/gift-cards/liability',
     'ledger balances': '/v1/ledger/balances',
     'ledger balances a minute ago': `/v1/ledger/balances?asOf=${new Date(Date.now() - 60_000).toISOString()}`,
     'ledger entries': '/v1/ledger/entries',

@@ -1,4 +1,5 @@
 export * from './caller';
+export * from './chromium';
 export * from './eventually';
 export * from './stack';
 export * from './use-stack';
