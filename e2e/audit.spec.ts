@@ -18,7 +18,7 @@ const payment = (id: string) => `pay${id.slice(id.indexOf('_'))}`;
 
 /** Runs `change` on one row, which is put back afterwards even if it was deleted. */
 async function tampered(service: ServiceName, table: string, id: string, change: string, look: () => Promise<void>) {
-  const where = `WHERE ${table === 'ledger_totals' ? 'store_id' : 'id'} = $1`;
+  const where = `WHERE ${table.endsWith('_totals') ? 'store_id' : 'id'} = $1`;
   const [{ rows }] = await stack.sql(service, `SELECT json_agg(t)::text AS rows FROM ${table} t ${where}`, [id]);
   const statement = change === 'DELETE' ? `DELETE FROM ${table}` : `UPDATE ${table} SET ${change}`;
   expect(await stack.sql(service, `${statement} ${where} RETURNING 1`, [id])).not.toHaveLength(0);
@@ -74,6 +74,7 @@ describe('the audit, while the system is busy', () => {
       'available = 1',
     ],
     ['gift_liability_matches_ledger', 'an entry', 'reconcile', 'ledger_entries', () => `${sale.id}:gifts`, 'DELETE'],
+    ['gift_liability_matches_ledger', 'a total', 'gift-card', 'gift_totals', () => quietStoreId, 'amount = amount + 1'],
     [
       'payments_match_ledger',
       'an entry',

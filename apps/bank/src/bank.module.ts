@@ -17,7 +17,7 @@ import { FeedController } from './feed/feed.controller';
 import { QuirksRow } from './feed/feed.entity';
 import { FeedHandlers } from './feed/feed.handlers';
 import { Feeds } from './feed/feed.rules';
-import { BankTables } from './migrations/banks';
+import { BankTables, FullChargePages } from './migrations/banks';
 import { OutsideController } from './outside/outside.controller';
 import { Outside } from './outside/outside.rules';
 import { SettlementController } from './settlement/settlement.controller';
@@ -38,7 +38,7 @@ import { Settlements } from './settlement/settlement.rules';
     FeedHandlers,
   ],
   entities: [BankRow, CustomerRow, CardRow, NoticeRow, ChargeRow, SettlementRow, QuirksRow],
-  migrations: [BankTables],
+  migrations: [BankTables, FullChargePages],
   aggregates: [Banks, Customers, Cards, Charges, Settlements, Outside, Feeds],
 })
 export class BankModule {}

@@ -8,7 +8,7 @@ import { CheckoutRow } from './checkout/checkout.entity';
 import { Checkouts } from './checkout/checkout.rules';
 import { SAGA_CRASH_POINTS, SagaHandlers } from './checkout/saga.handlers';
 import { SearchController } from './checkout/search.controller';
-import { CheckoutsMigration } from './migrations/checkouts';
+import { CheckoutsMigration, FullCheckoutPages } from './migrations/checkouts';
 import { RefundController } from './refund/refund.controller';
 import { RefundRow } from './refund/refund.entity';
 import { Refunds } from './refund/refund.rules';
@@ -29,7 +29,7 @@ import { TillController } from './till/till.controller';
     SummaryController,
   ],
   entities: [CheckoutRow, RefundRow, CartRow],
-  migrations: [CheckoutsMigration],
+  migrations: [CheckoutsMigration, FullCheckoutPages],
   aggregates: [Checkouts, Refunds, Carts],
   crashPoints: { ...SAGA_CRASH_POINTS, ...REFUND_CRASH_POINTS },
 })

@@ -29,6 +29,14 @@ export function streamTableV1(table: string, ...columns: string[]): string {
     CREATE INDEX ON ${table} (in_flight) WHERE in_flight`;
 }
 
+/**
+ * For migrations: gives up the tenth of each new page that is kept for updates. Where a row's last change comes within
+ * moments and moves it in an index, that room saves nothing.
+ */
+export function fillPages(table: string): string {
+  return `ALTER TABLE ${table} SET (fillfactor = 100)`;
+}
+
 // Queues are small and churn fast, so they are vacuumed by a count of dead rows and not by a share of the table.
 const QUEUE = 'WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false)';
 
@@ -101,4 +109,5 @@ export const WRITE_PATH_MIGRATIONS = [
       content bytea NOT NULL
     )`,
   ),
+  sqlMigration('FullReplyPages1700000000100', fillPages('idempotency')),
 ];

@@ -1,4 +1,4 @@
-import { sqlMigration, streamTableV1 } from '@holdfast/event-store';
+import { fillPages, sqlMigration, streamTableV1 } from '@holdfast/event-store';
 import { CREATE_IS_BALANCED_V1 } from '@holdfast/ledger';
 
 const id = (column: string) => `${column} text COLLATE "C"`;
@@ -67,3 +67,5 @@ export const BankTables = sqlMigration(
   'CREATE INDEX ON ledger (card_id, booked_at)',
   'CREATE INDEX ON ledger (settlement_id, booked_at)',
 );
+
+export const FullChargePages = sqlMigration('FullChargePages1800000000100', fillPages('charges'));

@@ -1,4 +1,4 @@
-import { sqlMigration, streamTableV1 } from '@holdfast/event-store';
+import { fillPages, sqlMigration, streamTableV1 } from '@holdfast/event-store';
 
 export const CheckoutsMigration = sqlMigration(
   'Checkouts1800000000000',
@@ -45,3 +45,5 @@ export const CheckoutsMigration = sqlMigration(
   `CREATE INDEX ON refunds (store_id, status, id) WHERE status <> 'succeeded'`,
   'CREATE INDEX ON refunds (checkout_id)',
 );
+
+export const FullCheckoutPages = sqlMigration('FullCheckoutPages1800000000100', fillPages('checkouts'));

@@ -1,4 +1,4 @@
-import { sqlMigration, streamTableV1 } from '@holdfast/event-store';
+import { fillPages, sqlMigration, streamTableV1 } from '@holdfast/event-store';
 
 const counter = (name: string) => `${name} bigint NOT NULL CHECK (${name} >= 0)`;
 
@@ -28,3 +28,5 @@ export const PaymentTables = sqlMigration(
   streamTableV1('card_lists'),
   streamTableV1('listed_cards', 'position integer NOT NULL UNIQUE'),
 );
+
+export const FullPaymentPages = sqlMigration('FullPaymentPages1800000000100', fillPages('payments'));

@@ -1,7 +1,7 @@
 import { Feature } from '@holdfast/service-host';
 import { BreakerController } from '../breaker/breaker.controller';
 import { Breakers } from '../breaker/breakers';
-import { PaymentTables } from '../migrations/payments';
+import { PaymentTables, FullPaymentPages } from '../migrations/payments';
 import { CardLists, ListedCards } from '../offline/card-list.rules';
 import { OfflineMetrics } from '../offline/offline-metrics';
 import { OfflineController } from '../offline/offline.controller';
@@ -36,7 +36,7 @@ import { UnknownMetrics } from './unknown-metrics';
   ],
   providers: [Breakers, Processors, Intake, Hints, OfflineMetrics, UnknownMetrics],
   entities: [PaymentRow, RefundRow, OfflineQueueRow, ListedCardRow],
-  migrations: [PaymentTables],
+  migrations: [PaymentTables, FullPaymentPages],
   aggregates: [Payments, Refunds, Velocities, OfflineQueues, CardLists, ListedCards],
   crashPoints: PROCESSOR_CRASH_POINTS,
 })

@@ -48,6 +48,15 @@ const ACTIVITY = `
     - sum(amount) OVER (ORDER BY time DESC, rank DESC) + amount AS balance
   FROM page ORDER BY time DESC, rank DESC`;
 
+// Whole days in UTC, less what the last of them gained after the instant.
+const SUMS = `
+  SELECT funding, type, sum(amount) AS amount FROM (
+    SELECT funding, type, amount FROM gift_totals WHERE store_id = $1 AND day <= $2
+    UNION ALL
+    SELECT funding, type, -amount FROM gift_activity
+    WHERE store_id = $1 AND time > $2 AND time < date_trunc('day', $2::timestamptz, 'UTC') + interval '24 hours'
+  ) AS parts GROUP BY funding, type`;
+
 function activityView({ time, type, amount, balance, source, place, actor, details }: ActivityRow): GiftCardActivity {
   return {
     id: `${source}:${place}`,
@@ -89,10 +98,10 @@ export class GiftActivityController {
   })
   async liability({ store, query }: Call<undefined, GiftLiabilityQuery>): Promise<GiftLiability> {
     const asOf = query.asOf ? instantOf(query.asOf, store.timeZone, 'end') : new Date();
-    const sums = await this.database.query<{ funding: Funding; type: ActivityType; amount: string }[]>(
-      'SELECT funding, type, sum(amount) AS amount FROM gift_activity WHERE store_id = $1 AND time <= $2 GROUP BY 1, 2',
-      [store.id, asOf],
-    );
+    const sums = await this.database.query<{ funding: Funding; type: ActivityType; amount: string }[]>(SUMS, [
+      store.id,
+      asOf,
+    ]);
     const fundings = FUNDINGS.map((funding) => {
       const movements = ACTIVITY_TYPES.flatMap((type) => {
         const amount = Number(sums.find((sum) => sum.funding === funding && sum.type === type)?.amount ?? 0);

@@ -1,6 +1,8 @@
 import { unlessZero, type SelfCheck } from '@holdfast/audit';
 import { CARD_CHANGE, HOLD_SHARES, REFUND_SHARES } from './changes';
 
+const DAY_KEY = `concat_ws(' ', store_id, funding, type, day)`;
+
 export const CHECKS: readonly SelfCheck[] = [
   {
     check: 'gift_counters_match_events',
@@ -27,6 +29,16 @@ export const CHECKS: readonly SelfCheck[] = [
       ['amount'],
       `SELECT store_id || ' ' || funding, -sum(available + held) FROM live_gift_cards GROUP BY store_id, funding`,
       `SELECT store_id || ' ' || funding, sum(amount) FROM gift_activity WHERE type <> 'transferred' GROUP BY store_id, funding`,
+    ),
+  },
+  {
+    check: 'gift_liability_matches_ledger',
+    what: "stores whose liability report is not the sum of their cards' history",
+    offenders: unlessZero(
+      ['amount'],
+      `SELECT ${DAY_KEY}, -sum(amount) FROM gift_totals GROUP BY store_id, funding, type, day`,
+      `SELECT ${DAY_KEY}, sum(amount) FROM gift_activity, date_trunc('day', time, 'UTC') AS day
+       GROUP BY store_id, funding, type, day`,
     ),
   },
 ];

@@ -5,6 +5,7 @@ import { Guesses } from '../guess/guess.rules';
 import { HoldHandlers } from '../hold/hold.handlers';
 import { Holds } from '../hold/hold.rules';
 import { GiftCards } from '../migrations/gift-cards';
+import { LiabilityTotals } from '../migrations/liability-totals';
 import { RefundHandlers } from '../refund/refund.handlers';
 import { Refunds } from '../refund/refund.rules';
 import { GiftCardController } from './card.controller';
@@ -15,7 +16,7 @@ import { Cards } from './card.rules';
   controllers: [GiftCardController, GiftActivityController, HoldHandlers, RefundHandlers],
   providers: [ExpirySweeper],
   entities: [CardRow],
-  migrations: [GiftCards],
+  migrations: [GiftCards, LiabilityTotals],
   aggregates: [Cards, Holds, Refunds, Guesses],
 })
 export class CardModule {}
