@@ -5,6 +5,13 @@ import { inParallel, type FeatureBench } from '../feature-bench';
 const REPEATS = 20;
 const PAGE = 'limit=25';
 
+declare const document: { querySelector(selector: string): { innerText: string } | null };
+
+/** Runs in the page, at each frame. A locator would look only every few hundred milliseconds. */
+function isShown(text: string): boolean | undefined {
+  return document.querySelector('main:not(:has(.loading))')?.innerText.toLowerCase().includes(text);
+}
+
 /** The back office's pages in a browser, and the requests behind them, over a store with `size` split checkouts. */
 export default {
   usualSize: 2000,
@@ -55,10 +62,10 @@ export default {
       const page = await context.newPage();
       const views = {
         'first visit, to checkouts': ['checkouts', `order-${size - 1}`],
-        overview: ['', 'Approved'],
+        overview: ['', 'Approval rate'],
         checkouts: ['checkouts', `order-${size - 1}`],
         'a search': ['checkouts?amount=5003', 'order-0'],
-        'a checkout': [`checkouts/${oldest.id}`, 'Checkout completed'],
+        'a checkout': [`checkouts/${oldest.id}`, 'Checkout started'],
         'card payments': ['payments', 'Captured'],
         'gift cards': ['gift-cards', gifts[49].last4],
         'a gift card': [`gift-cards/${gifts[0].id}`, 'Redeemed'],
@@ -68,10 +75,7 @@ export default {
       for (const [name, [path, text]] of Object.entries(views)) {
         await time(`in Chromium: ${name}`, 1, async () => {
           await page.goto(`/office/${store.id}/${path}`, { waitUntil: 'commit' });
-          await page.waitForFunction(
-            `document.querySelector('main')?.innerText.toLowerCase().includes(${JSON.stringify(text.toLowerCase())})
-              && !document.querySelector('.loading')`,
-          );
+          await page.waitForFunction(isShown, text.toLowerCase());
         });
       }
     } finally {

@@ -27,7 +27,7 @@ function Shown({ view, id, isAllowed }: { view: View | undefined; id: string | u
   return id && view.Detail ? <view.Detail id={id} /> : <view.Index />;
 }
 
-export default function Office() {
+export function Office() {
   const session = useSession();
   const isAdmin = session.role === 'admin';
   const [, parts] = useRoute('/office/:first?/:second?/:third?');

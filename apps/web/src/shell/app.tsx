@@ -1,16 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
-import { lazy, Suspense, useEffect } from 'react';
+import { useEffect } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { SESSION_KEY } from './api';
 import { openEventStream } from './live';
+import { onDemand } from './on-demand';
 import { findSession, hasTown, SessionContext, type Session } from './session';
 import { SignIn } from './sign-in';
 import { Boundary, Empty, Failed, Loading } from './states';
 import { TopBar } from './top-bar';
 
-const Office = lazy(() => import('../office/office'));
-const Town = lazy(async () => ({ default: (await import('../town/town')).Town }));
-const Inspector = lazy(async () => ({ default: (await import('../inspector/inspector')).Inspector }));
+const Office = onDemand('office', async () => (await import('../office/office')).Office);
+const Town = onDemand('town', async () => (await import('../town/town')).Town);
+const Inspector = onDemand('inspector', async () => (await import('../inspector/inspector')).Inspector);
 
 function Pages({ session }: { session: Session }) {
   const [path] = useLocation();
@@ -23,18 +24,16 @@ function Pages({ session }: { session: Session }) {
       <TopBar />
       <main id="content" tabIndex={-1}>
         <Boundary key={path.split('/')[1]}>
-          <Suspense fallback={<Loading />}>
-            <Switch>
-              <Route path="/">{hasTown(session) ? <Town /> : <Redirect to="/office" replace />}</Route>
-              <Route path="/office/*?">
-                <Office />
-              </Route>
-              <Route path="/inspect/:storeId/:id">
-                {({ storeId, id }) => <Inspector key={id} storeId={storeId} id={id} />}
-              </Route>
-              <Empty title="There is no such page" />
-            </Switch>
-          </Suspense>
+          <Switch>
+            <Route path="/">{hasTown(session) ? <Town /> : <Redirect to="/office" replace />}</Route>
+            <Route path="/office/*?">
+              <Office />
+            </Route>
+            <Route path="/inspect/:storeId/:id">
+              {({ storeId, id }) => <Inspector key={id} storeId={storeId} id={id} />}
+            </Route>
+            <Empty title="There is no such page" />
+          </Switch>
         </Boundary>
       </main>
     </SessionContext>
