@@ -93,6 +93,11 @@ export class Runner {
     return this.submit(new MessageWork(deliveries));
   }
 
+  /** Like `run`, for a step of a job: no caller waits, so it neither hurries a commit nor counts as an open request. */
+  runForJob<Result>(command: Command, origin: Origin, read: (streams: Streams) => Result): Promise<Result | Refusal> {
+    return this.submit({ ...commandWork(command, origin, read), isImpatient: false });
+  }
+
   finishJob(job: StoredJob, command: Command, origin: Origin): Promise<Refusal | undefined> {
     return this.submit(commandWork(command, origin, () => undefined, job));
   }

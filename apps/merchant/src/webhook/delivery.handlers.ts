@@ -1,5 +1,5 @@
 import { Notify } from '@holdfast/contracts';
-import { Runner, type JobRun, type Origin } from '@holdfast/event-store';
+import { Runner, type JobRun } from '@holdfast/event-store';
 import { newId } from '@holdfast/ids';
 import { OnJob, OnMessage, type Received } from '@holdfast/messaging';
 import { isRefusal, type Command } from '@holdfast/rules';
@@ -8,8 +8,17 @@ import { metrics } from '@holdfast/telemetry';
 import { Controller } from '@nestjs/common';
 import { Counter } from 'prom-client';
 import { Courier } from './courier';
-import { defer, dropIfUnwanted, notify, recordAttempt, sendingOf, SendWebhook, type SendOrder } from './delivery.rules';
-import { signingSecretsOf } from './endpoint.rules';
+import {
+  defer,
+  dropIfUnwanted,
+  notify,
+  recordAttempt,
+  sendingOf,
+  SendWebhook,
+  type DeliveryState,
+  type SendOrder,
+} from './delivery.rules';
+import { signingSecretsOf, type Endpoint } from './endpoint.rules';
 import { Lanes } from './lanes';
 
 const NO_CHANGE: Command = { decide: () => [] };
@@ -42,13 +51,16 @@ export class DeliveryHandlers {
 
   @OnJob(SendWebhook, { concurrency: 5000 })
   async send(order: SendOrder, { origin }: JobRun): Promise<Command> {
-    return (await this.lanes.run(order.endpointId, () => this.attempt(order, origin))) ?? defer(order, Math.random());
-  }
-
-  private async attempt(order: SendOrder, origin: Origin): Promise<Command> {
-    const sending = await this.runner.run(dropIfUnwanted(order), origin, (streams) => sendingOf(streams, order));
+    const later = () => defer(order, this.lanes.book(order.endpointId), Math.random());
+    if (this.lanes.isFull(order.endpointId)) return later();
+    // Read before the turn comes, or an endpoint's few open requests would each wait for a commit.
+    const sending = await this.runner.runForJob(dropIfUnwanted(order), origin, (streams) => sendingOf(streams, order));
     if (isRefusal(sending) || sending.delivery.status !== 'pending' || !sending.endpoint) return NO_CHANGE;
     const { delivery, endpoint } = sending;
+    return (await this.lanes.run(endpoint.id, () => this.attempt(order, delivery, endpoint))) ?? later();
+  }
+
+  private async attempt(order: SendOrder, delivery: DeliveryState, endpoint: Endpoint): Promise<Command> {
     const secrets = signingSecretsOf(endpoint, Date.now()).map((sealed) => this.keyring.open(sealed));
     const outcome = await this.courier.send({
       url: endpoint.url,

@@ -127,10 +127,12 @@ describe('a delivery', () => {
   });
 
   it('backs off without an attempt while its endpoint is busy, but not for ever', () => {
-    const verdict = bench.when(defer({ ...ORDER, deferrals: 3 }, 0.5));
+    const verdict = bench.when(defer({ ...ORDER, deferrals: 3 }, Infinity, 0.5));
     expect(verdict.effects).toMatchObject([{ dueAtMs: bench.nowMs + 8000, payload: { deferrals: 4 } }]);
+    const forQuickEndpoint = bench.when(defer({ ...ORDER, deferrals: 3 }, 250, 0.5));
+    expect(forQuickEndpoint.effects).toMatchObject([{ dueAtMs: bench.nowMs + 1250 }]);
     bench.nowMs += RETRY_FOR_MS;
-    bench.when(defer(ORDER, 0.5));
+    bench.when(defer(ORDER, 0, 0.5));
     expect(delivery()).toMatchObject({ status: 'failed', attemptCount: 0 });
   });
 });

@@ -239,13 +239,13 @@ export function dropIfUnwanted(order: SendOrder): Command {
   );
 }
 
-/** The endpoint has too many requests open. `jitter` runs from 0 to 1. */
-export function defer(order: SendOrder, jitter: number): Command {
+/** The endpoint has too many requests open. It may speed up, so the first pauses are short. `jitter` runs from 0 to 1. */
+export function defer(order: SendOrder, roomInMs: number, jitter: number): Command {
   return onSending(order, ({ delivery }, nowMs) => {
     if (delivery.status !== 'pending') return [];
     if (nowMs >= lastChanceMsOf(delivery)) return abandoned(delivery.id, 'retries_exhausted');
     const { deferrals = 0 } = order;
-    const pauseMs = Math.min(1000 * 2 ** deferrals, LONGEST_DEFERRAL_MS) * (0.5 + jitter);
+    const pauseMs = Math.min(1000 * 2 ** deferrals, 1000 + roomInMs, LONGEST_DEFERRAL_MS) * (0.5 + jitter);
     return [sendAt(order, nowMs + Math.round(pauseMs), deferrals + 1)];
   });
 }
