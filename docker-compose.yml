@@ -10,7 +10,7 @@ x-settings: &settings
   OTEL_EXPORTER_OTLP_ENDPOINT: http://jaeger:4318
 
 x-image: &image
-  image: holdfast:0.1.0
+  image: holdfast:0.2.0
   pull_policy: never
   read_only: true
   cap_drop: [ALL]

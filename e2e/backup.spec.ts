@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const STORED = join(__dirname, 'stored/v1');
-const expected = JSON.parse(readFileSync(join(STORED, 'expected.json'), 'utf8'));
 const scratch = mkdtempSync(join(tmpdir(), 'holdfast-backup-'));
 const at = (name: string) => join(scratch, name);
 let stack: Stack;
@@ -15,13 +14,23 @@ async function restoreAndStart(backup: string, dataDir: string): Promise<void> {
   stack = await startStack({ dataDir });
 }
 
-beforeAll(() => restoreAndStart(STORED, at('first')), 240_000);
 afterAll(async () => {
   await stack?.stop();
   rmSync(scratch, { recursive: true, force: true });
 });
 
-describe('data stored in the first format', () => {
+// The oldest comes last, so that the tests below go on with migrated data.
+describe.each([
+  ['v2', at('newest')],
+  ['v1', at('first')],
+])('data stored in format %s', (format, dataDir) => {
+  const backup = join(__dirname, 'stored', format);
+  const expected = JSON.parse(readFileSync(join(backup, 'expected.json'), 'utf8'));
+  beforeAll(async () => {
+    await stack?.stop();
+    await restoreAndStart(backup, dataDir);
+  }, 240_000);
+
   async function expectAsStored(): Promise<void> {
     // Jobs that came due while the data lay stored are overdue until the workers have reached them.
     await eventually(async () => expect(await failedAuditChecks(stack.admin)).toEqual([]));
@@ -32,7 +41,7 @@ describe('data stored in the first format', () => {
   test('reads as it did, and passes the audit', expectAsStored);
 
   test('is rebuilt from its events', async () => {
-    expect(await runCli(['replay', '--data-dir', at('first')])).toMatchObject({ status: 0 });
+    expect(await runCli(['replay', '--data-dir', dataDir])).toMatchObject({ status: 0 });
     await expectAsStored();
   });
 

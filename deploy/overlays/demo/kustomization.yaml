@@ -4,7 +4,7 @@ kind: Kustomization
 namespace: holdfast
 resources: [../../base, demo, postgres.yaml, jaeger.yaml, network-policies.yaml]
 images:
-  - { name: holdfast, newTag: 0.1.0 }
+  - { name: holdfast, newTag: 0.2.0 }
 configMapGenerator:
   - name: settings
     behavior: merge

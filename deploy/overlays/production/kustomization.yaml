@@ -4,7 +4,7 @@ kind: Kustomization
 namespace: holdfast
 resources: [../../base, network-policies.yaml]
 images:
-  - { name: holdfast, newName: registry.example.com/holdfast, newTag: 0.1.0 }
+  - { name: holdfast, newName: registry.example.com/holdfast, newTag: 0.2.0 }
 configMapGenerator:
   - name: settings
     behavior: merge

@@ -1,4 +1,4 @@
-// Writes e2e/stored/NAME: a backup of a small system, and what its API answered. Run: node tools/run.mjs e2e/stored v2
+// Writes e2e/stored/NAME: a backup of a small system, and what its API answered. Run: node tools/run.mjs e2e/stored v3
 // Once a release has written a format, its folder must never be made again: every later release has to open it.
 import { failedAuditChecks, runCli, splitOrder, startStack, type Stack } from '@holdfast/testing';
 import { writeFileSync } from 'node:fs';
