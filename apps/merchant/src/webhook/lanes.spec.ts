@@ -29,3 +29,11 @@ it('gets its places back from tasks that throw', async () => {
   for (let index = 0; index <= REQUESTS_PER_ENDPOINT; index++)
     await expect(lanes.run('broken', () => Promise.reject(new Error('no')))).rejects.toThrow('no');
 });
+
+it("books room for what it turns away at the endpoint's own pace", async () => {
+  const lanes = new Lanes();
+  expect(lanes.book('idle')).toBe(0);
+  void lanes.run('slow', taking(10_000));
+  await jest.advanceTimersByTimeAsync(100 * REQUESTS_PER_ENDPOINT);
+  expect([lanes.book('slow'), lanes.book('slow'), lanes.book('slow')]).toEqual([100, 200, 300]);
+});
