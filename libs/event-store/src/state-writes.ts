@@ -1,11 +1,18 @@
-import type { AnyAggregate, DomainEvent, Draft, Projection, Row, Workspace } from '@holdfast/rules';
+import {
+  isAppended,
+  type AnyAggregate,
+  type DomainEvent,
+  type Draft,
+  type Projection,
+  type Row,
+  type Workspace,
+} from '@holdfast/rules';
 import { byId, columnList, overwrite, type Statement } from './statement';
 
 /** Adds the current-state rows, counters and projections that a batch has changed. */
 export function writeState(statement: Statement, workspace: Workspace, time: string): void {
   for (const [aggregate, drafts] of [...workspace.drafts].sort(([a], [b]) => (a.table < b.table ? -1 : 1))) {
     const sorted = [...drafts.values()].sort(byId);
-    const isAppended = (draft: Draft) => draft.version !== draft.before?.version;
     writeStreams(statement, aggregate, sorted.filter(isAppended), time);
     if (aggregate.counters)
       moveCounters(

@@ -49,6 +49,11 @@ export interface ProjectedRows {
   readonly rows: readonly Row[];
 }
 
+/** False where the batch has only moved its counters. */
+export function isAppended(draft: Draft): boolean {
+  return draft.version !== draft.before?.version;
+}
+
 export function zeroCounters(aggregate: AnyAggregate): Counters {
   return Object.fromEntries((aggregate.counters ?? []).map((name) => [name, 0]));
 }
@@ -114,7 +119,7 @@ export class Workspace {
   takes({ aggregate, column, value }: Need): boolean {
     if (column !== 'id') return Boolean(this.claims.get(`${aggregate.name} ${column} ${value}`));
     const draft = this.drafts.get(aggregate)?.get(value);
-    return draft !== undefined && draft.version !== draft.before?.version;
+    return draft !== undefined && isAppended(draft);
   }
 
   private reclaim(aggregate: AnyAggregate, draft: Draft, earlierState: unknown): void {

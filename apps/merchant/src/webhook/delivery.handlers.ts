@@ -21,8 +21,6 @@ import {
 import { signingSecretsOf, type Endpoint } from './endpoint.rules';
 import { Lanes } from './lanes';
 
-const NO_CHANGE: Command = { decide: () => [] };
-
 const attempts = new Counter({
   name: 'holdfast_webhook_attempts_total',
   help: 'Attempts to deliver a webhook, by the class of the answer: 2xx to 5xx, or none.',
@@ -50,12 +48,12 @@ export class DeliveryHandlers {
   }
 
   @OnJob(SendWebhook, { concurrency: 5000 })
-  async send(order: SendOrder, { origin }: JobRun): Promise<Command> {
+  async send(order: SendOrder, { origin }: JobRun): Promise<Command | undefined> {
     const later = () => defer(order, this.lanes.book(order.endpointId), Math.random());
     if (this.lanes.isFull(order.endpointId)) return later();
     // Read before the turn comes, or an endpoint's few open requests would each wait for a commit.
     const sending = await this.runner.runForJob(dropIfUnwanted(order), origin, (streams) => sendingOf(streams, order));
-    if (isRefusal(sending) || sending.delivery.status !== 'pending' || !sending.endpoint) return NO_CHANGE;
+    if (isRefusal(sending) || sending.delivery.status !== 'pending' || !sending.endpoint) return undefined;
     const { delivery, endpoint } = sending;
     return (await this.lanes.run(endpoint.id, () => this.attempt(order, delivery, endpoint))) ?? later();
   }
